@@ -1,0 +1,42 @@
+EXTENSION = tco
+EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" tco.control)
+
+# These goals install the packages they lack, PGXS among them, so they cannot rely on it.
+SANDBOX_GOALS = demo psql test bench lint format
+
+ifneq ($(filter $(SANDBOX_GOALS),$(MAKECMDGOALS)),)
+
+.PHONY: $(SANDBOX_GOALS)
+$(SANDBOX_GOALS):
+	@bash test/$@.sh $(ONLY)
+
+else
+
+MODULE_big = tco
+OBJS = $(patsubst %.c,%.o,$(wildcard src/*.c src/*/*.c))
+DATA_built = build/tco--$(EXTVERSION).sql
+DATA = $(wildcard sql/update/tco--*.sql)
+PG_CPPFLAGS = -Isrc -DTCO_VERSION='"$(EXTVERSION)"'
+SHLIB_LINK = -lz
+EXTRA_CLEAN = build
+
+REGRESS = $(basename $(notdir $(sort $(wildcard sql/*.sql))))
+REGRESS_OPTS = --load-extension=tco --encoding=UTF8 --no-locale
+
+PG_CONFIG ?= pg_config
+override with_llvm = no
+PGXS := $(shell $(PG_CONFIG) --pgxs)
+include $(PGXS)
+
+$(OBJS): $(wildcard src/*.h src/*/*.h) tco.control
+
+# The folder is a prerequisite so that removing or renaming a part rebuilds the script.
+$(DATA_built): $(sort $(wildcard sql/install/*.sql)) sql/install
+	@mkdir -p build
+	cat $(filter %.sql,$^) > $@
+
+.PHONY: print-cppflags
+print-cppflags:
+	@printf '%s\n' $(CPPFLAGS)
+
+endif

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# make bench [ONLY='name ...']: runs test/bench/bench_NAME.py, each in a database of its own.
+# BENCH_SCALE multiplies the data sizes; the documented figures are for 1.
+
+# shellcheck source=test/sandbox.sh
+. test/sandbox.sh
+
+need_packages python3
+sandbox_create
+SERVER_SETTINGS=("shared_buffers = 2GB" "max_wal_size = 8GB" "jit = off")
+sandbox_start
+
+files=(test/bench/bench_*.py)
+if [ $# -gt 0 ]; then
+	files=()
+	for name; do files+=("test/bench/bench_$name.py"); done
+fi
+
+echo "$("$PG_CONFIG" --version), $(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2)"
+for file in "${files[@]}"; do
+	createdb bench
+	run_sql -d bench -c 'CREATE EXTENSION tco'
+	PGDATABASE=bench python3 "$file"
+	dropdb --force bench
+done

@@ -1,0 +1,105 @@
+# shellcheck shell=bash
+# Installs missing Debian or Ubuntu packages without creating or restarting a system cluster.
+
+say() { printf '%s\n' "$*" >&2; }
+die() { say "error: $*"; exit 1; }
+
+installed() {
+	[ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
+}
+
+as_root() {
+	if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+apt_get() {
+	local log
+	log=$(as_root env DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 \
+		apt-get -y -q -o DPkg::Lock::Timeout=300 --no-install-recommends "$@" 2>&1) || {
+		say "$log"
+		return 1
+	}
+}
+
+apt_update_once() {
+	[ -n "${apt_updated:-}" ] || apt_get update || say "Going on with the package lists at hand."
+	apt_updated=1
+}
+
+# Prints the installed server packages that installing the arguments would upgrade.
+servers_upgraded_by() {
+	apt-get -s --no-install-recommends install "$@" |
+		sed -n 's/^Inst \(postgresql-[0-9]*\) \[.*/\1/p'
+}
+
+# Prints the arguments as apt should get them. Upgrading a server package restarts its clusters,
+# and new headers can pull such an upgrade in, so headers follow the installed server's version.
+without_server_upgrade() {
+	local server version wanted=("$@")
+	if pg_lsclusters -h 2>/dev/null | grep -q online; then
+		for server in $(servers_upgraded_by "$@"); do
+			version=$(dpkg-query -W -f '${Version}' "$server")
+			wanted=("${wanted[@]/%server-dev-${server#*-}/server-dev-${server#*-}=$version}")
+			installed libpq-dev || wanted+=("libpq-dev=$(dpkg-query -W -f '${Version}' libpq5)")
+			if ! apt-get -s --no-install-recommends install "${wanted[@]}" >/dev/null 2>&1 ||
+				[ -n "$(servers_upgraded_by "${wanted[@]}")" ]; then
+				die "installing $* would upgrade $server and restart its running cluster." \
+					"When that suits you, run: apt-get install $*"
+			fi
+		done
+	fi
+	printf '%s\n' "${wanted[@]}"
+}
+
+# Installs those of the named packages that are missing.
+need_packages() {
+	local package list missing=() status=0
+	local no_cluster=/etc/postgresql-common/createcluster.d/tco-no-main-cluster.conf
+	command -v dpkg-query >/dev/null || return 0
+	for package; do installed "$package" || missing+=("$package"); done
+	[ ${#missing[@]} -gt 0 ] || return 0
+	[ "$(id -u)" = 0 ] || command -v sudo >/dev/null ||
+		die "these packages are missing, and there is no sudo to install them: ${missing[*]}"
+
+	say "Installing missing packages: ${missing[*]}"
+	apt_update_once
+	list=$(without_server_upgrade "${missing[@]}") || exit 1
+	mapfile -t missing <<<"$list"
+	as_root mkdir -p "${no_cluster%/*}"
+	echo 'create_main_cluster = false' | as_root tee "$no_cluster" >/dev/null
+	apt_get install "${missing[@]}" || status=$?
+	as_root rm -f "$no_cluster"
+	[ $status = 0 ] || die "could not install ${missing[*]}"
+}
+
+# Prints the major version to build for: the newest installed server, else the distribution's.
+postgres_major() {
+	local server major=0
+	for server in /usr/lib/postgresql/*/bin/postgres; do
+		[ -x "$server" ] || continue
+		server=${server#/usr/lib/postgresql/}
+		[ "${server%%/*}" -le "$major" ] || major=${server%%/*}
+	done
+	if [ "$major" -lt 15 ]; then
+		apt_update_once
+		major=$(apt-cache depends postgresql | sed -n 's/.*Depends: postgresql-\([0-9]*\)$/\1/p')
+	fi
+	[ "${major:-0}" -ge 15 ] ||
+		die "tco needs PostgreSQL 15 or later, which this distribution does not package." \
+			"Install it from the PostgreSQL project's repository, or set PG_CONFIG."
+	echo "$major"
+}
+
+# Installs what a build needs, and sets PG_CONFIG unless the caller has chosen a server.
+need_build_tools() {
+	local major packages=(gcc libc6-dev binutils zlib1g-dev)
+	if [ -z "${PG_CONFIG:-}" ]; then
+		command -v dpkg-query >/dev/null ||
+			die "this is not Debian or Ubuntu: set PG_CONFIG to your server's pg_config"
+		major=$(postgres_major) || exit 1
+		packages+=("postgresql-$major" "postgresql-server-dev-$major")
+		PG_CONFIG=/usr/lib/postgresql/$major/bin/pg_config
+	fi
+	need_packages "${packages[@]}"
+	export PG_CONFIG
+}

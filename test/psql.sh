@@ -1,0 +1,4 @@
+#!/usr/bin/env bash
+# make psql: opens the demo database.
+
+exec bash test/demo.sh --psql "$@"

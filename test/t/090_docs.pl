@@ -1,0 +1,59 @@
+# Runs the examples in the README and the manual, each page in a database of its own.
+#
+# A block marked "sql" must succeed. If the next block is marked "text", it must be what psql
+# prints. Any other mark, such as "pgsql" or "sh", is not run.
+use strict;
+use warnings;
+
+use PostgreSQL::Test::Utils;
+use TcoTest;
+use Test::More;
+
+my $node = new_node('docs');
+my $pages = 0;
+
+# Text without the spaces and blank lines that an editor would not keep.
+sub tidy
+{
+	my ($text) = @_;
+
+	$text =~ s/[ \t]+$//mg;
+	$text =~ s/\n+/\n/g;
+	$text =~ s/\n\z//;
+	return $text;
+}
+
+foreach my $page ('README.md', glob('docs/*.md'))
+{
+	my $source = slurp_file($page);
+	my $database = 'page' . $pages++;
+	my @blocks;
+
+	push @blocks, { mark => $1, body => $2, line => 1 + (substr($source, 0, $-[0]) =~ tr/\n//) }
+	  while $source =~ /^```(\w*)\n(.*?)^```$/msg;
+
+	$node->safe_psql('postgres', "CREATE DATABASE $database");
+	$node->safe_psql($database, 'CREATE EXTENSION tco') unless $source =~ /^CREATE EXTENSION tco/m;
+
+	while (my $block = shift @blocks)
+	{
+		next unless $block->{mark} eq 'sql';
+
+		my ($stdout, $stderr);
+		my $succeeded = IPC::Run::run(
+			[ qw(psql -X -q -v ON_ERROR_STOP=1 -P footer=off -d), $node->connstr($database) ],
+			'<', \$block->{body}, '>', \$stdout, '2>', \$stderr);
+
+		ok($succeeded, "$page:$block->{line} runs") or diag($stderr);
+		is(tidy($stdout), tidy($blocks[0]{body}), "$page:$block->{line} prints what is shown")
+		  if @blocks && $blocks[0]{mark} eq 'text';
+	}
+
+	foreach my $target ($source =~ /\]\((?!https?:)([^)#]+)/g)
+	{
+		ok(-e ($page =~ m{^docs/} ? "docs/$target" : $target), "$page links to $target")
+		  unless $target eq 'LICENSE';
+	}
+}
+
+done_testing();
