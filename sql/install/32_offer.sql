@@ -1,0 +1,123 @@
+
+-- Users' own prices, and the catalogs that are read from them.
+
+-- A range of one text value lets GiST test equality, so no other extension is needed.
+CREATE TYPE tco_internal.key_range AS RANGE (SUBTYPE = text, COLLATION = "C");
+COMMENT ON TYPE tco_internal.key_range IS 'a text key in an exclusion constraint';
+
+-- Names hold no control characters, so a tab keeps them apart.
+CREATE FUNCTION tco_internal.offer_key(
+	catalog text, provider text, region text, accelerator text, plan text)
+RETURNS tco_internal.key_range
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN tco_internal.key_range(
+	lower((catalog || E'\t' || provider || E'\t' || region || E'\t' || accelerator || E'\t' || plan) COLLATE "C"),
+	lower((catalog || E'\t' || provider || E'\t' || region || E'\t' || accelerator || E'\t' || plan) COLLATE "C"),
+	'[]');
+COMMENT ON FUNCTION tco_internal.offer_key(text, text, text, text, text) IS
+	'the key of a row of tco.offer, ignoring case';
+
+CREATE FUNCTION tco_internal.check_offer(
+	text, text, text, text, text, tco.price, timestamptz, timestamptz, text) RETURNS boolean
+	AS 'MODULE_PATHNAME', 'tco_check_offer' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.check_offer(
+	text, text, text, text, text, tco.price, timestamptz, timestamptz, text) IS
+	'true, or an error that says what is wrong with a row of tco.offer';
+
+CREATE TABLE tco.offer (
+	catalog text NOT NULL DEFAULT 'default',
+	provider text NOT NULL,
+	region text NOT NULL,
+	accelerator text NOT NULL,
+	plan text NOT NULL,
+	price tco.price NOT NULL,
+	valid_from timestamptz,
+	valid_to timestamptz,
+	source text,
+	CONSTRAINT offer_is_valid CHECK (tco_internal.check_offer(
+		catalog, provider, region, accelerator, plan, price, valid_from, valid_to, source)),
+	CONSTRAINT offers_may_not_overlap EXCLUDE USING gist (
+		tco_internal.offer_key(catalog, provider, region, accelerator, plan) WITH &&,
+		tstzrange(valid_from, valid_to) WITH &&)
+);
+COMMENT ON TABLE tco.offer IS 'your dated prices, in named catalogs; change one with set_price()';
+COMMENT ON COLUMN tco.offer.catalog IS 'default and fetched count in catalog(); others only by name';
+COMMENT ON COLUMN tco.offer.provider IS 'who rents it out';
+COMMENT ON COLUMN tco.offer.region IS 'where, or * for any region without an offer of its own';
+COMMENT ON COLUMN tco.offer.accelerator IS 'the kind of chip';
+COMMENT ON COLUMN tco.offer.plan IS 'how it is bought';
+COMMENT ON COLUMN tco.offer.price IS 'per chip-hour';
+COMMENT ON COLUMN tco.offer.valid_from IS 'when it starts to hold; NULL if it always did';
+COMMENT ON COLUMN tco.offer.valid_to IS 'when it stops holding; NULL if it still does';
+COMMENT ON COLUMN tco.offer.source IS 'where it is from';
+SELECT pg_catalog.pg_extension_config_dump('tco.offer', '');
+
+-- Without a key, a publication FOR ALL TABLES would otherwise forbid updates.
+ALTER TABLE tco.offer REPLICA IDENTITY FULL;
+
+CREATE FUNCTION tco.set_price(
+	catalog text, provider text, region text, accelerator text, plan text, price tco.price,
+	valid_from timestamptz = now(), source text = NULL) RETURNS tco.offer
+LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
+#variable_conflict use_variable
+DECLARE
+	key tco_internal.key_range := tco_internal.offer_key(catalog, provider, region, accelerator, plan);
+	start timestamptz := coalesce(valid_from, '-infinity');
+	next_change timestamptz;
+	result tco.offer;
+BEGIN
+	-- Two changes at once must not both end the same offer.
+	LOCK TABLE tco.offer IN SHARE ROW EXCLUSIVE MODE;
+
+	DELETE FROM tco.offer o
+	WHERE tco_internal.offer_key(o.catalog, o.provider, o.region, o.accelerator, o.plan) && key
+		AND coalesce(o.valid_from, '-infinity') = start;
+
+	UPDATE tco.offer o SET valid_to = start
+	WHERE tco_internal.offer_key(o.catalog, o.provider, o.region, o.accelerator, o.plan) && key
+		AND tstzrange(o.valid_from, o.valid_to) @> start;
+
+	SELECT min(o.valid_from) INTO next_change
+	FROM tco.offer o
+	WHERE tco_internal.offer_key(o.catalog, o.provider, o.region, o.accelerator, o.plan) && key
+		AND o.valid_from > start;
+
+	INSERT INTO tco.offer
+	VALUES (catalog, provider, region, accelerator, plan, price, valid_from, next_change, source)
+	RETURNING * INTO result;
+	RETURN result;
+END
+$$;
+COMMENT ON FUNCTION tco.set_price(text, text, text, text, text, tco.price, timestamptz, text) IS
+	'record a price from a time until the next recorded change, ending the price before it';
+
+CREATE FUNCTION tco_internal.read_catalog(name text) RETURNS tco.price_catalog
+LANGUAGE sql STABLE STRICT PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT tco.catalog_agg(provider, region, accelerator, plan, price, valid_from, valid_to, source)
+	FROM tco.offer
+	WHERE lower(catalog COLLATE "C") = lower(name COLLATE "C");
+END;
+COMMENT ON FUNCTION tco_internal.read_catalog(text) IS
+	'what catalog(name) reads; NULL for an unknown name';
+
+CREATE FUNCTION tco_internal.read_catalog() RETURNS tco.price_catalog
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT tco.merge_catalogs(
+		tco.merge_catalogs(
+			tco.catalog_agg(provider, region, accelerator, plan, price, valid_from, valid_to, source),
+			coalesce(tco_internal.read_catalog('fetched'), '[]')),
+		coalesce(tco_internal.read_catalog('default'), '[]'))
+	FROM tco.list_price;
+END;
+COMMENT ON FUNCTION tco_internal.read_catalog() IS 'what catalog() reads';
+
+-- These two read once per query, so their cost for a row is that of a simple function.
+CREATE FUNCTION tco.catalog(name text) RETURNS tco.price_catalog
+	AS 'MODULE_PATHNAME', 'tco_catalog' LANGUAGE C STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco.catalog(text) IS 'the rows of one catalog in tco.offer';
+
+CREATE FUNCTION tco.catalog() RETURNS tco.price_catalog
+	AS 'MODULE_PATHNAME', 'tco_catalog' LANGUAGE C STABLE PARALLEL SAFE;
+COMMENT ON FUNCTION tco.catalog() IS 'list prices, under catalog fetched, under catalog default';

@@ -1,0 +1,77 @@
+/*
+ * asset.c
+ *	  What makes a life, a method and an asset valid.
+ */
+#include "postgres.h"
+
+#include "utils/fmgrprotos.h"
+#include "utils/timestamp.h"
+
+#include "types/asset.h"
+#include "types/check.h"
+
+static const char *const method_names[] = {
+	[TCO_STRAIGHT_LINE] = "straight_line",
+	[TCO_DECLINING_BALANCE] = "declining_balance",
+	[TCO_SUM_OF_DIGITS] = "sum_of_digits",
+	[TCO_ANNUITY] = "annuity",
+	NULL,
+};
+
+/* An interval for messages. */
+char *
+tco_interval_text(const Interval *interval)
+{
+	return DatumGetCString(DirectFunctionCall1(interval_out, PointerGetDatum(interval)));
+}
+
+/* Read an interval.  A leading minus is refused, as IntervalStyle changes what it means. */
+Interval *
+tco_interval_parse(const char *input, const char *name)
+{
+	const char *minus = strchr(input, '-');
+
+	if (minus != NULL && minus < input + strcspn(input, "0123456789"))
+		tco_reject(name, "a length of time", psprintf("\"%s\"", input),
+				   "Write it without a minus sign, as in \"4 years\".");
+	return DatumGetIntervalP(DirectFunctionCall3(interval_in, CStringGetDatum(input),
+												 ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1)));
+}
+
+/* The periods of a life, which is whole months or whole days. */
+TcoLife
+tco_life(const Interval *life, const char *name)
+{
+	int64 days = life->day + life->time / USECS_PER_DAY;
+	int64 periods = life->month != 0 ? life->month : days;
+
+	if (unlikely(periods < 1 || life->time % USECS_PER_DAY != 0 || (life->month != 0 && days != 0)))
+		tco_reject(name, "a positive number of whole months or of whole days",
+				   tco_interval_text(life), "Write it as '4 years', '42 months' or '90 days'.");
+	if (unlikely(periods > TCO_MAX_LIFE_YEARS * (life->month != 0 ? MONTHS_PER_YEAR : 366)))
+		tco_reject(name, "at most " CppAsString2(TCO_MAX_LIFE_YEARS) " years",
+				   tco_interval_text(life), "Check its unit.");
+	return (TcoLife){(int) periods, life->month == 0};
+}
+
+/* The method that input names. */
+TcoMethod
+tco_method(const char *input, const char *name)
+{
+	return (TcoMethod) tco_check_choice(input, name, method_names);
+}
+
+/* Refuse an impossible asset.  Messages put prefix before the names of its fields. */
+void
+tco_asset_check(const TcoAsset *asset, const char *prefix)
+{
+	if (tco_cmp(asset->salvage, asset->cost) > 0)
+		tco_reject(psprintf("%ssalvage", prefix),
+				   psprintf("at most the cost (%s)", tco_excerpt(tco_decimal_text(asset->cost))),
+				   tco_decimal_text(asset->salvage),
+				   "Salvage is what the asset is still worth at the end of its life.");
+	if (asset->method == TCO_ANNUITY && asset->annual_rate == NULL)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("%sannual_rate is missing, and method annuity needs it", prefix),
+				errhint("Give the yearly cost of capital, such as 0.05."));
+}

@@ -1,0 +1,208 @@
+/*
+ * catalog_index.h
+ *	  Finding a price: a hash table from a key to its rates in time order.
+ *
+ * The index is built in memory and never stored, so its hash function is free to change.  The
+ * look-up is inline because cost_agg runs it for every row.
+ */
+#ifndef TCO_CATALOG_INDEX_H
+#define TCO_CATALOG_INDEX_H
+
+#include "compat.h"
+#include "types/catalog.h"
+
+/* Places of a scaled price: every result of a division fits. */
+#define TCO_PRICE_PLACES 12
+
+/* A key part of up to this many bytes is wholly described by its two words. */
+#define TCO_SHORT_KEY_BYTES 16
+
+/* A key to look up.  Its bytes need no terminator and may be in any case. */
+typedef struct TcoKey
+{
+	const char *bytes[TCO_KEY_PARTS];
+	uint32 length[TCO_KEY_PARTS];
+} TcoKey;
+
+/* The first and last bytes of each part of a key in lower case, and the lengths. */
+typedef struct TcoSignature
+{
+	uint64 words[2 * TCO_KEY_PARTS];
+	uint32 length[TCO_KEY_PARTS];
+} TcoSignature;
+
+/* An offer, ready for arithmetic. */
+typedef struct TcoRate
+{
+	TimestampTz valid_to;
+	TimestampTz valid_from;
+	uint64 scaled;	 /* the amount, if "fast" */
+	uint32 currency; /* the bytes of its code */
+	bool fast;		 /* per chip-hour, and its amount fits "scaled" */
+	const TcoOffer *offer;
+} TcoRate;
+
+/* The rates of one key.  One more follows them, which starts at the end of time. */
+typedef struct TcoTimeline
+{
+	TcoSignature signature;
+	const TcoRate *rates;
+	uint32 count;
+	const struct TcoTimeline *fallback; /* the same key in region "*", or NULL */
+} TcoTimeline;
+
+typedef struct TcoIndex
+{
+	const TcoTimeline **slots; /* open addressing, at most a quarter full */
+	uint64 mask;
+	bool has_any_region;
+} TcoIndex;
+
+extern TcoIndex *tco_index_build(const TcoCatalog *catalog);
+extern const TcoIndex *tco_index_for_argument(FunctionCallInfo fcinfo, int argument);
+extern const TcoTimeline *tco_index_find_any_region(const TcoIndex *index, const TcoKey *key);
+extern void tco_key_from_strings(TcoKey *key, const char *const *parts);
+extern uint64 tco_key_hash_middles(const TcoKey *key);
+extern bool tco_key_middles_match(const TcoKey *key, const TcoTimeline *line);
+
+/* Read a key from four text arguments that are not NULL. */
+static pg_attribute_always_inline void
+tco_key_from_arguments(TcoKey *key, FunctionCallInfo fcinfo, int first)
+{
+	for (int i = 0; i < TCO_KEY_PARTS; i++)
+	{
+		struct varlena *part = (struct varlena *) PG_GETARG_POINTER(first + i);
+
+		if (unlikely(VARATT_IS_EXTERNAL(part) || VARATT_IS_COMPRESSED(part)))
+			part = pg_detoast_datum_packed(part);
+		key->bytes[i] = VARDATA_ANY(part);
+		key->length[i] = VARSIZE_ANY_EXHDR(part);
+	}
+}
+
+/* Lower the ASCII capitals among eight bytes. */
+static inline uint64
+tco_fold_word(uint64 word)
+{
+	const uint64 ones = UINT64CONST(0x0101010101010101);
+	uint64 low = word & (ones * 0x7F);
+	uint64 capitals = (low + ones * (0x80 - 'A')) & ~(low + ones * (0x7F - 'Z')) & ~word;
+
+	return word | ((capitals & (ones * 0x80)) >> 2);
+}
+
+/* Mix two words into one. */
+static inline uint64
+tco_mix(uint64 a, uint64 b)
+{
+	uint128 product =
+		(uint128) (a ^ UINT64CONST(0xA0761D6478BD642F)) * (b ^ UINT64CONST(0xE7037ED1A0B428DB));
+
+	return (uint64) product ^ (uint64) (product >> 64);
+}
+
+/* Does some part of a key have bytes that its signature lacks? */
+static inline bool
+tco_key_is_long(const TcoKey *key)
+{
+	return Max(Max(key->length[0], key->length[1]), Max(key->length[2], key->length[3])) >
+		   TCO_SHORT_KEY_BYTES;
+}
+
+/* Fill in the signature of a key, reading no byte outside it, and return its hash. */
+static pg_attribute_always_inline uint64
+tco_key_sign(const TcoKey *key, TcoSignature *signature)
+{
+	uint64 hash = 0;
+
+	for (int i = 0; i < TCO_KEY_PARTS; i++)
+	{
+		const unsigned char *bytes = (const unsigned char *) key->bytes[i];
+		uint32 length = key->length[i];
+		uint64 head = 0;
+		uint64 tail = 0;
+
+		if (length >= 8)
+		{
+			memcpy(&head, bytes, 8);
+			memcpy(&tail, bytes + length - 8, 8);
+		}
+		else if (length >= 4)
+		{
+			uint32 first;
+			uint32 last;
+
+			memcpy(&first, bytes, 4);
+			memcpy(&last, bytes + length - 4, 4);
+			head = first;
+			tail = last;
+		}
+		else if (length > 0)
+			head = bytes[0] | bytes[length / 2] << 8 | bytes[length - 1] << 16;
+
+		head = signature->words[2 * i] = tco_fold_word(head);
+		tail = signature->words[2 * i + 1] = tco_fold_word(tail);
+		signature->length[i] = length;
+		hash = (hash << 7 | hash >> 57) + tco_mix(head, tail + length);
+	}
+	return unlikely(tco_key_is_long(key)) ? hash ^ tco_key_hash_middles(key) : hash;
+}
+
+/* The timeline of exactly this key, or NULL. */
+static pg_attribute_always_inline const TcoTimeline *
+tco_index_probe(const TcoIndex *index, const TcoKey *key)
+{
+	TcoSignature signature;
+
+	for (uint64 slot = tco_key_sign(key, &signature);; slot++)
+	{
+		const TcoTimeline *line = index->slots[slot & index->mask];
+		uint64 difference = 0;
+
+		if (line == NULL)
+			return NULL;
+		for (int i = 0; i < TCO_KEY_PARTS; i++)
+			difference |= (signature.words[2 * i] ^ line->signature.words[2 * i]) |
+						  (signature.words[2 * i + 1] ^ line->signature.words[2 * i + 1]) |
+						  (signature.length[i] ^ line->signature.length[i]);
+		if (difference == 0 && (likely(!tco_key_is_long(key)) || tco_key_middles_match(key, line)))
+			return line;
+	}
+}
+
+/* The timeline that prices a key, or NULL. */
+static pg_attribute_always_inline const TcoTimeline *
+tco_index_find(const TcoIndex *index, const TcoKey *key)
+{
+	const TcoTimeline *line = tco_index_probe(index, key);
+
+	return line == NULL && index->has_any_region ? tco_index_find_any_region(index, key) : line;
+}
+
+/*
+ * The rate in force at a time before DT_NOEND, or NULL.  *until is lowered to the time when the
+ * answer next changes.  The timeline may be NULL.
+ */
+static pg_attribute_always_inline const TcoRate *
+tco_rate_at(const TcoTimeline *line, TimestampTz at, TimestampTz *until)
+{
+	for (; line != NULL; line = line->fallback)
+	{
+		const TcoRate *rate = line->rates;
+
+		/* Find the first rate that has not ended, without a branch that could be mispredicted. */
+		for (uint32 span = line->count; span > 1; span -= span / 2)
+			rate += (rate[span / 2 - 1].valid_to <= at) * (span / 2);
+		rate += rate->valid_to <= at;
+
+		if (likely(rate->valid_from <= at))
+		{
+			*until = Min(*until, rate->valid_to);
+			return rate;
+		}
+		*until = Min(*until, rate->valid_from);
+	}
+	return NULL;
+}
+
+#endif /* TCO_CATALOG_INDEX_H */

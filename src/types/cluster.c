@@ -1,0 +1,180 @@
+/*
+ * cluster.c
+ *	  Reading and checking a cluster's JSON.
+ *
+ * Stored clusters are read by this code on every use, so a release may add keys but must keep
+ * accepting every document that an earlier one did.
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+
+#include "types/cluster.h"
+#include "types/document.h"
+#include "types/isotime.h"
+
+#define DEFAULT_CATEGORY "other"
+
+static const char *const cluster_keys[] = {"accelerator", "count",		 "currency",
+										   "in_service",  "utilization", "capex",
+										   "opex",		  "power",		 NULL};
+static const char *const capex_keys[] = {"name", "category", "amount", "per_chip",	  "quantity",
+										 "life", "salvage",	 "method", "annual_rate", NULL};
+static const char *const opex_keys[] = {"name",		"category",		  "price",
+										"quantity", "share_of_capex", NULL};
+static const char *const power_keys[] = {"watts_per_chip", "pue", "price", NULL};
+
+/* Insist on exactly one of two keys. */
+static void
+require_one_of(TcoObject object, const char *first, const char *second, const char *hint)
+{
+	bool has_first = tco_object_get(object, first) != NULL;
+
+	if (has_first == (tco_object_get(object, second) != NULL))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				has_first ? errmsg("%s has both \"%s\" and \"%s\"", object.path, first, second)
+						  : errmsg("%s has neither \"%s\" nor \"%s\"", object.path, first, second),
+				errhint("%s", hint));
+}
+
+/* The price under the key "price", in the cluster's currency, or NULL. */
+static const TcoPrice *
+read_price(TcoObject object, const TcoCluster *cluster)
+{
+	char *input = tco_object_text(object, "price", NULL);
+	TcoPrice *price;
+
+	if (input == NULL)
+		return NULL;
+	price = tco_price_parse(input);
+	if (strcmp(price->currency, cluster->currency) != 0)
+		tco_reject(tco_object_path(object, "price"),
+				   psprintf("in the cluster's currency, %s", cluster->currency), input,
+				   "Convert the price, or set the cluster's \"currency\".");
+	return price;
+}
+
+/* Read one line of capex. */
+static TcoCapex
+read_capex(TcoObject object, const TcoCluster *cluster)
+{
+	Numeric quantity = tco_object_number(object, "quantity", TCO_NON_NEGATIVE, tco_int(1));
+	Numeric amount = tco_object_number(object, "amount", TCO_NON_NEGATIVE, NULL);
+	char *method = tco_object_text(object, "method", "straight_line");
+	char *life = tco_object_path(object, "life");
+	TcoCapex line = {.name = tco_object_text(object, "name", object.path),
+					 .category = tco_object_text(object, "category", DEFAULT_CATEGORY)};
+	TcoAsset *asset = &line.asset;
+
+	require_one_of(object, "amount", "per_chip",
+				   "Give the cost of the line, or its cost for each chip.");
+	if (amount == NULL)
+		amount =
+			tco_mul(tco_object_number(object, "per_chip", TCO_NON_NEGATIVE, NULL), cluster->count);
+	tco_object_require(object, "life", "\"4 years\"");
+
+	asset->cost = tco_check_number(tco_mul(amount, quantity), object.path, TCO_ANY);
+	asset->salvage = tco_object_number(object, "salvage", TCO_NON_NEGATIVE, tco_int(0));
+	asset->life = tco_life(tco_interval_parse(tco_object_text(object, "life", NULL), life), life);
+	asset->method = tco_method(method, tco_object_path(object, "method"));
+	asset->annual_rate = tco_object_number(object, "annual_rate", TCO_FRACTION, NULL);
+	if (asset->annual_rate != NULL && asset->method != TCO_ANNUITY)
+		tco_reject(tco_object_path(object, "method"), "annuity where there is an annual_rate",
+				   method, "No other method counts the cost of capital.");
+	tco_asset_check(asset, psprintf("%s.", object.path));
+	return line;
+}
+
+/* Read one line of opex. */
+static TcoOpex
+read_opex(TcoObject object, const TcoCluster *cluster)
+{
+	TcoOpex line;
+
+	require_one_of(object, "price", "share_of_capex",
+				   "Give a price such as \"2000 USD/month\", or a yearly share such as 0.05.");
+	line.name = tco_object_text(object, "name", object.path);
+	line.category = tco_object_text(object, "category", DEFAULT_CATEGORY);
+	line.price = read_price(object, cluster);
+	line.quantity = tco_object_number(object, "quantity", TCO_NON_NEGATIVE, tco_int(1));
+	line.share_of_capex = tco_object_number(object, "share_of_capex", TCO_FRACTION, NULL);
+
+	if (line.price != NULL && line.price->unit != TCO_CHIP_HOUR &&
+		!tco_units_convert(line.price->unit, TCO_YEAR))
+		tco_reject(tco_object_path(object, "price"), "per hour, day, month, year or chip-hour",
+				   tco_price_text(line.price), "A price of energy belongs under \"power\".");
+	return line;
+}
+
+/* Read the power object. */
+static TcoPower *
+read_power(TcoObject object, const TcoCluster *cluster)
+{
+	TcoPower *power = palloc(sizeof(TcoPower));
+
+	tco_object_require(object, "watts_per_chip", "700");
+	tco_object_require(object, "price", "\"0.08 USD/kWh\"");
+	power->watts_per_chip = tco_object_number(object, "watts_per_chip", TCO_NON_NEGATIVE, NULL);
+	power->pue = tco_object_number(object, "pue", TCO_ANY, tco_int(1));
+	power->price = read_price(object, cluster);
+
+	(void) tco_price_per(power->price, TCO_KWH, "power.price");
+	if (tco_cmp(power->pue, tco_int(1)) < 0)
+		tco_reject("power.pue", "1 or more", tco_decimal_text(power->pue),
+				   "PUE is the facility's power over the machines' power, such as 1.3.");
+	return power;
+}
+
+/* Open the objects of an optional array, and count them. */
+static TcoObject *
+open_lines(TcoObject parent, const char *key, const char *const *keys, int *count)
+{
+	JsonbValue *value = tco_object_get(parent, key);
+	JsonbContainer *array =
+		value != NULL ? tco_array_open(value, key, TCO_MAX_CLUSTER_LINES) : NULL;
+	TcoObject *lines;
+
+	*count = array != NULL ? (int) JsonContainerSize(array) : 0;
+	lines = palloc(*count * sizeof(TcoObject));
+	for (int i = 0; i < *count; i++)
+		lines[i] = tco_object_open(getIthJsonbValueFromContainer(array, i),
+								   psprintf("%s[%d]", key, i), keys);
+	return lines;
+}
+
+/* Read and check a cluster.  The result points into the document. */
+TcoCluster *
+tco_cluster_read(Jsonb *document)
+{
+	TcoObject object = tco_object_open(tco_document_root(document), "", cluster_keys);
+	TcoCluster *cluster = palloc0(sizeof(TcoCluster));
+	char *in_service = tco_object_text(object, "in_service", NULL);
+	JsonbValue *power = tco_object_get(object, "power");
+	TcoObject *lines;
+
+	tco_object_require(object, "accelerator", "\"h100\"");
+	tco_object_require(object, "count", "1000");
+	cluster->accelerator = tco_object_text(object, "accelerator", NULL);
+	if (cluster->accelerator[0] == '\0')
+		tco_reject("accelerator", "a name", "\"\"", "Name the kind of chip, such as \"h100\".");
+	cluster->count = tco_object_number(object, "count", TCO_COUNT, NULL);
+	cluster->currency = tco_currency_parse(tco_object_text(object, "currency", "USD"), "currency");
+	cluster->utilization = tco_object_number(object, "utilization", TCO_UTILIZATION, NULL);
+	cluster->has_in_service = in_service != NULL;
+	if (in_service != NULL)
+		cluster->in_service = tco_date_parse(in_service, "in_service");
+
+	lines = open_lines(object, "capex", capex_keys, &cluster->capex_count);
+	cluster->capex = palloc(cluster->capex_count * sizeof(TcoCapex));
+	for (int i = 0; i < cluster->capex_count; i++)
+		cluster->capex[i] = read_capex(lines[i], cluster);
+
+	lines = open_lines(object, "opex", opex_keys, &cluster->opex_count);
+	cluster->opex = palloc(cluster->opex_count * sizeof(TcoOpex));
+	for (int i = 0; i < cluster->opex_count; i++)
+		cluster->opex[i] = read_opex(lines[i], cluster);
+
+	if (power != NULL)
+		cluster->power = read_power(tco_object_open(power, "power", power_keys), cluster);
+	return cluster;
+}

@@ -1,0 +1,204 @@
+/*
+ * price_parse.c
+ *	  Reading a price as people write it.
+ *
+ *		price = (amount currency | currency amount) ("/" | "per") unit
+ *
+ * Nothing here depends on the locale: the decimal mark is a point, and a comma is accepted only
+ * between groups of three digits.
+ */
+#include "postgres.h"
+
+#include "lib/stringinfo.h"
+#include "mb/pg_wchar.h"
+
+#include "types/check.h"
+#include "types/price.h"
+
+/* Room for the longest amount, with separators. */
+#define MAX_PRICE_BYTES 2048
+
+#define DIGITS "0123456789"
+#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+#define EXAMPLE_HINT "Write an amount, a currency and a unit, as in '1.20 USD/chip-hour'."
+
+/* Symbols that name one currency; the text is UTF-8. */
+static const struct
+{
+	const char *symbol;
+	const char *code;
+} symbols[] = {{"$", "USD"}, {"US$", "USD"}, {"\xE2\x82\xAC", "EUR"}, {"\xC2\xA3", "GBP"}};
+
+/* Refuse the input. */
+static void
+reject_price(const char *input, const char *detail, const char *hint)
+{
+	ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+			errmsg("invalid input syntax for type price: \"%s\"", tco_excerpt(input)),
+			errdetail("%s", detail), errhint("%s", hint));
+}
+
+/* Advance over white space, no-break spaces included. */
+static void
+skip_space(const char **p)
+{
+	for (;;)
+	{
+		*p += strspn(*p, " \t\r\n");
+		if (strncmp(*p, "\xC2\xA0", 2) != 0)
+			return;
+		*p += 2;
+	}
+}
+
+/* Read a three-letter code, or return NULL. */
+static char *
+read_code(const char **p)
+{
+	char *code;
+
+	if (strspn(*p, LETTERS) != 3)
+		return NULL;
+	code = pnstrdup(*p, 3);
+	for (int i = 0; i < 3; i++)
+		code[i] = (char) pg_ascii_toupper((unsigned char) code[i]);
+
+	/* These words stand where the code belongs when a price lacks one. */
+	if (strstr("PER GPU TPU NAN INF", code) != NULL)
+		return NULL;
+	*p += 3;
+	return code;
+}
+
+/* Read a currency's symbol or code and the space after it, or return NULL. */
+static const char *
+read_currency(const char **p)
+{
+	const char *code = NULL;
+
+	for (int i = 0; i < (int) lengthof(symbols) && code == NULL; i++)
+	{
+		if (strncmp(*p, symbols[i].symbol, strlen(symbols[i].symbol)) == 0)
+		{
+			*p += strlen(symbols[i].symbol);
+			code = symbols[i].code;
+		}
+	}
+	if (code == NULL)
+		code = read_code(p);
+	skip_space(p);
+	return code;
+}
+
+/* Move a run of digits from the input to the amount, and count them. */
+static int
+take_digits(const char **p, StringInfo amount)
+{
+	int count = (int) strspn(*p, DIGITS);
+
+	appendBinaryStringInfo(amount, *p, count);
+	*p += count;
+	return count;
+}
+
+/* Read an amount and the space after it. */
+static Numeric
+read_amount(const char **p, const char *input)
+{
+	StringInfoData amount;
+	int digits;
+	bool grouped;
+
+	if (**p == '-')
+		tco_reject("a price", "0 or more", psprintf("\"%s\"", input),
+				   "Write it without a minus sign.");
+
+	initStringInfo(&amount);
+	digits = take_digits(p, &amount);
+	grouped = digits >= 1 && digits <= 3 && amount.data[0] != '0';
+	while (grouped && **p == ',' && strspn(*p + 1, DIGITS) == 3)
+	{
+		(*p)++;
+		take_digits(p, &amount);
+	}
+	if (**p == '.')
+	{
+		appendStringInfoChar(&amount, *(*p)++);
+		digits += take_digits(p, &amount);
+	}
+	if (**p == ',')
+		reject_price(input, "A comma may only separate groups of three digits.",
+					 "Use a point as the decimal mark.");
+	if (digits == 0)
+		reject_price(input, "It has no amount.", EXAMPLE_HINT);
+
+	if (**p == 'e' || **p == 'E')
+	{
+		int marks = (*p)[1] == '-' || (*p)[1] == '+' ? 2 : 1;
+
+		if (strspn(*p + marks, DIGITS) > 0)
+		{
+			appendBinaryStringInfo(&amount, *p, marks);
+			*p += marks;
+			take_digits(p, &amount);
+		}
+	}
+	skip_space(p);
+	return tco_decimal(amount.data);
+}
+
+/* Read a price. */
+TcoPrice *
+tco_price_parse(const char *input)
+{
+	Size length = strlen(input);
+	const char *currency;
+	const char *second;
+	const char *p;
+	Numeric amount;
+	TcoUnit unit;
+
+	if (length > MAX_PRICE_BYTES)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("price is too long: \"%s\"", tco_excerpt(input)),
+				errhint("The text of a price may take %d bytes.", MAX_PRICE_BYTES));
+
+	p = pg_server_to_any(input, (int) length, PG_UTF8);
+	skip_space(&p);
+	currency = read_currency(&p);
+	amount = read_amount(&p, input);
+	second = read_currency(&p);
+	if (currency == NULL)
+		currency = second;
+	if (currency == NULL)
+		reject_price(input, "It has no currency.", EXAMPLE_HINT);
+	if (second != NULL && strcmp(currency, second) != 0)
+		reject_price(input, psprintf("It names both %s and %s.", currency, second),
+					 "Keep the three-letter code and drop the rest.");
+
+	if (*p == '/')
+		p++;
+	else if (pg_strncasecmp(p, "per ", 4) == 0)
+		p += 4;
+	else
+		reject_price(input, "It has no \"/\" or \"per\" and unit after the amount and currency.",
+					 EXAMPLE_HINT);
+	skip_space(&p);
+	if (!tco_unit_find(p, &unit))
+		reject_price(input, "Its unit is unknown.", tco_unit_hint(NULL));
+
+	return tco_price_make(amount, currency, unit);
+}
+
+/* The code of a currency that an argument or key gives. */
+char *
+tco_currency_parse(const char *input, const char *name)
+{
+	const char *p = input;
+	char *code = read_code(&p);
+
+	if (code == NULL || *p != '\0')
+		tco_reject(name, "a three-letter currency code", psprintf("\"%s\"", input),
+				   "Use the ISO 4217 code, such as USD or EUR.");
+	return code;
+}
