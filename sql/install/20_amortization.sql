@@ -1,0 +1,118 @@
+
+-- Amortization. These functions are not strict, because annual_rate may be NULL.
+
+CREATE FUNCTION tco.amortized_cost(
+	cost numeric, in_service date, life interval, from_date date, to_date date,
+	method text = 'straight_line', salvage numeric = 0, annual_rate numeric = NULL) RETURNS numeric
+	AS 'MODULE_PATHNAME', 'tco_amortized_cost' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION tco.amortized_cost(
+	numeric, date, interval, date, date, text, numeric, numeric) IS
+	'the part of an asset''s cost that falls in a period';
+
+CREATE TYPE tco.amortization_period AS (
+	from_date date,
+	to_date date,
+	amount numeric,
+	depreciation numeric,
+	interest numeric,
+	book_value numeric
+);
+COMMENT ON TYPE tco.amortization_period IS 'a row of amortization_schedule()';
+
+CREATE FUNCTION tco.amortization_schedule(
+	cost numeric, in_service date, life interval, method text = 'straight_line',
+	salvage numeric = 0, annual_rate numeric = NULL, scale integer = 2) RETURNS SETOF tco.amortization_period
+	AS 'MODULE_PATHNAME', 'tco_amortization_schedule' LANGUAGE C IMMUTABLE PARALLEL SAFE ROWS 48;
+COMMENT ON FUNCTION tco.amortization_schedule(
+	numeric, date, interval, text, numeric, numeric, integer) IS 'an asset''s cost by service month';
+
+CREATE FUNCTION tco_internal.amortized_combine(internal, internal) RETURNS internal
+	AS 'MODULE_PATHNAME', 'tco_amortized_combine' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.amortized_combine(internal, internal) IS
+	'combine function of amortized_cost_agg';
+
+CREATE FUNCTION tco_internal.amortized_serialize(internal) RETURNS bytea
+	AS 'MODULE_PATHNAME', 'tco_amortized_serialize' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.amortized_serialize(internal) IS
+	'serial function of amortized_cost_agg';
+
+CREATE FUNCTION tco_internal.amortized_deserialize(bytea, internal) RETURNS internal
+	AS 'MODULE_PATHNAME', 'tco_amortized_deserialize' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.amortized_deserialize(bytea, internal) IS
+	'deserial function of amortized_cost_agg';
+
+CREATE FUNCTION tco_internal.amortized_final(internal) RETURNS numeric
+	AS 'MODULE_PATHNAME', 'tco_amortized_final' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.amortized_final(internal) IS
+	'final function of amortized_cost_agg';
+
+-- An aggregate cannot have defaults, so there is one for each number of arguments.
+CREATE FUNCTION tco_internal.amortized_accum(
+	internal, numeric, date, interval, date, date) RETURNS internal
+	AS 'MODULE_PATHNAME', 'tco_amortized_accum' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.amortized_accum(internal, numeric, date, interval, date, date) IS
+	'transition function of amortized_cost_agg';
+
+CREATE AGGREGATE tco.amortized_cost_agg(
+	cost numeric, in_service date, life interval, from_date date, to_date date) (
+	STYPE = internal, SSPACE = 64, PARALLEL = SAFE,
+	SFUNC = tco_internal.amortized_accum, FINALFUNC = tco_internal.amortized_final,
+	COMBINEFUNC = tco_internal.amortized_combine,
+	SERIALFUNC = tco_internal.amortized_serialize, DESERIALFUNC = tco_internal.amortized_deserialize
+);
+COMMENT ON AGGREGATE tco.amortized_cost_agg(numeric, date, interval, date, date) IS
+	'the sum of amortized_cost() over assets';
+
+CREATE FUNCTION tco_internal.amortized_accum(
+	internal, numeric, date, interval, date, date, text) RETURNS internal
+	AS 'MODULE_PATHNAME', 'tco_amortized_accum' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.amortized_accum(
+	internal, numeric, date, interval, date, date, text) IS
+	'transition function of amortized_cost_agg';
+
+CREATE AGGREGATE tco.amortized_cost_agg(
+	cost numeric, in_service date, life interval, from_date date, to_date date, method text) (
+	STYPE = internal, SSPACE = 64, PARALLEL = SAFE,
+	SFUNC = tco_internal.amortized_accum, FINALFUNC = tco_internal.amortized_final,
+	COMBINEFUNC = tco_internal.amortized_combine,
+	SERIALFUNC = tco_internal.amortized_serialize, DESERIALFUNC = tco_internal.amortized_deserialize
+);
+COMMENT ON AGGREGATE tco.amortized_cost_agg(numeric, date, interval, date, date, text) IS
+	'the sum of amortized_cost() over assets';
+
+CREATE FUNCTION tco_internal.amortized_accum(
+	internal, numeric, date, interval, date, date, text, numeric) RETURNS internal
+	AS 'MODULE_PATHNAME', 'tco_amortized_accum' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.amortized_accum(
+	internal, numeric, date, interval, date, date, text, numeric) IS
+	'transition function of amortized_cost_agg';
+
+CREATE AGGREGATE tco.amortized_cost_agg(
+	cost numeric, in_service date, life interval, from_date date, to_date date, method text,
+	salvage numeric) (
+	STYPE = internal, SSPACE = 64, PARALLEL = SAFE,
+	SFUNC = tco_internal.amortized_accum, FINALFUNC = tco_internal.amortized_final,
+	COMBINEFUNC = tco_internal.amortized_combine,
+	SERIALFUNC = tco_internal.amortized_serialize, DESERIALFUNC = tco_internal.amortized_deserialize
+);
+COMMENT ON AGGREGATE tco.amortized_cost_agg(numeric, date, interval, date, date, text, numeric) IS
+	'the sum of amortized_cost() over assets';
+
+CREATE FUNCTION tco_internal.amortized_accum(
+	internal, numeric, date, interval, date, date, text, numeric, numeric) RETURNS internal
+	AS 'MODULE_PATHNAME', 'tco_amortized_accum' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.amortized_accum(
+	internal, numeric, date, interval, date, date, text, numeric, numeric) IS
+	'transition function of amortized_cost_agg';
+
+CREATE AGGREGATE tco.amortized_cost_agg(
+	cost numeric, in_service date, life interval, from_date date, to_date date, method text,
+	salvage numeric, annual_rate numeric) (
+	STYPE = internal, SSPACE = 64, PARALLEL = SAFE,
+	SFUNC = tco_internal.amortized_accum, FINALFUNC = tco_internal.amortized_final,
+	COMBINEFUNC = tco_internal.amortized_combine,
+	SERIALFUNC = tco_internal.amortized_serialize, DESERIALFUNC = tco_internal.amortized_deserialize
+);
+COMMENT ON AGGREGATE tco.amortized_cost_agg(
+	numeric, date, interval, date, date, text, numeric, numeric) IS
+	'the sum of amortized_cost() over assets';

@@ -1,0 +1,140 @@
+
+-- The cost of owning, and when it beats renting.
+
+CREATE FUNCTION tco.per_gpu_hour(
+	capex numeric, annual_opex numeric, num_gpus numeric, amortization_years numeric = 3,
+	utilization numeric = 0.75) RETURNS numeric
+	AS 'MODULE_PATHNAME', 'tco_per_gpu_hour' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco.per_gpu_hour(numeric, numeric, numeric, numeric, numeric) IS
+	'the cost of a used GPU-hour';
+
+CREATE FUNCTION tco.per_gpu_hour(cluster tco.cluster) RETURNS numeric
+	AS 'MODULE_PATHNAME', 'tco_cluster_per_gpu_hour' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
+COMMENT ON FUNCTION tco.per_gpu_hour(tco.cluster) IS
+	'the cost of a used GPU-hour at the cluster''s own utilization';
+
+CREATE FUNCTION tco.per_gpu_hour(cluster tco.cluster, utilization numeric) RETURNS numeric
+	AS 'MODULE_PATHNAME', 'tco_cluster_per_gpu_hour' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
+COMMENT ON FUNCTION tco.per_gpu_hour(tco.cluster, numeric) IS
+	'the cost of a used GPU-hour at the given utilization';
+
+CREATE FUNCTION tco_internal.per_gpu_hour_combine(internal, internal) RETURNS internal
+	AS 'MODULE_PATHNAME', 'tco_per_gpu_hour_combine' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.per_gpu_hour_combine(internal, internal) IS
+	'combine function of per_gpu_hour_agg';
+
+CREATE FUNCTION tco_internal.per_gpu_hour_serialize(internal) RETURNS bytea
+	AS 'MODULE_PATHNAME', 'tco_per_gpu_hour_serialize' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.per_gpu_hour_serialize(internal) IS
+	'serial function of per_gpu_hour_agg';
+
+CREATE FUNCTION tco_internal.per_gpu_hour_deserialize(bytea, internal) RETURNS internal
+	AS 'MODULE_PATHNAME', 'tco_per_gpu_hour_deserialize' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.per_gpu_hour_deserialize(bytea, internal) IS
+	'deserial function of per_gpu_hour_agg';
+
+CREATE FUNCTION tco_internal.per_gpu_hour_final(internal) RETURNS numeric
+	AS 'MODULE_PATHNAME', 'tco_per_gpu_hour_final' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.per_gpu_hour_final(internal) IS
+	'final function of per_gpu_hour_agg';
+
+CREATE FUNCTION tco_internal.per_gpu_hour_accum(
+	internal, numeric, numeric, numeric) RETURNS internal
+	AS 'MODULE_PATHNAME', 'tco_per_gpu_hour_accum' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.per_gpu_hour_accum(internal, numeric, numeric, numeric) IS
+	'transition function of per_gpu_hour_agg';
+
+CREATE AGGREGATE tco.per_gpu_hour_agg(cost numeric, gpu_hours numeric, utilization numeric) (
+	STYPE = internal, SSPACE = 64, PARALLEL = SAFE,
+	SFUNC = tco_internal.per_gpu_hour_accum, FINALFUNC = tco_internal.per_gpu_hour_final,
+	COMBINEFUNC = tco_internal.per_gpu_hour_combine,
+	SERIALFUNC = tco_internal.per_gpu_hour_serialize, DESERIALFUNC = tco_internal.per_gpu_hour_deserialize
+);
+COMMENT ON AGGREGATE tco.per_gpu_hour_agg(numeric, numeric, numeric) IS
+	'the sum of cost over the sum of used hours';
+
+CREATE TYPE tco.cost_line AS (
+	kind text,
+	category text,
+	name text,
+	annual_cost numeric,
+	share numeric
+);
+COMMENT ON TYPE tco.cost_line IS 'a row of breakdown()';
+
+CREATE FUNCTION tco.breakdown(cluster tco.cluster) RETURNS SETOF tco.cost_line
+	AS 'MODULE_PATHNAME', 'tco_breakdown' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100 ROWS 20;
+COMMENT ON FUNCTION tco.breakdown(tco.cluster) IS 'a cluster''s yearly cost by line';
+
+CREATE FUNCTION tco.total_cost(cluster tco.cluster, horizon interval) RETURNS numeric
+	AS 'MODULE_PATHNAME', 'tco_total_cost' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
+COMMENT ON FUNCTION tco.total_cost(tco.cluster, interval) IS
+	'capex once, plus running costs over a horizon';
+
+CREATE FUNCTION tco.breakeven_utilization(
+	capex numeric, annual_opex numeric, num_gpus numeric, amortization_years numeric,
+	rent_per_gpu_hour numeric) RETURNS numeric
+	AS 'MODULE_PATHNAME', 'tco_breakeven_utilization' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco.breakeven_utilization(numeric, numeric, numeric, numeric, numeric) IS
+	'the utilization above which owning beats a rent paid for used hours';
+
+CREATE FUNCTION tco.breakeven_utilization(cluster tco.cluster, rent tco.price) RETURNS numeric
+	AS 'MODULE_PATHNAME', 'tco_cluster_breakeven_utilization' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
+COMMENT ON FUNCTION tco.breakeven_utilization(tco.cluster, tco.price) IS
+	'the utilization above which owning beats a rent paid for used hours';
+
+CREATE TYPE tco.rent_comparison AS (
+	utilization numeric,
+	own_per_used_hour numeric,
+	rent_per_used_hour numeric,
+	rent_paid_for text,
+	winner text,
+	annual_saving numeric,
+	currency text
+);
+COMMENT ON TYPE tco.rent_comparison IS 'a row of utilization_sensitivity()';
+
+CREATE FUNCTION tco.utilization_sensitivity(
+	cluster tco.cluster, rent tco.price, rent_paid_for text = 'used_hours',
+	utilizations numeric[] = '{0.50, 0.65, 0.75, 0.85, 0.95}') RETURNS SETOF tco.rent_comparison
+	AS 'MODULE_PATHNAME', 'tco_utilization_sensitivity' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100 ROWS 5;
+COMMENT ON FUNCTION tco.utilization_sensitivity(tco.cluster, tco.price, text, numeric[]) IS
+	'owning against a rent, at several utilizations';
+
+CREATE FUNCTION tco.breakeven_months(upfront numeric, monthly_saving numeric) RETURNS numeric
+	AS 'MODULE_PATHNAME', 'tco_breakeven_months' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco.breakeven_months(numeric, numeric) IS
+	'months until a saving repays an outlay, or Infinity';
+
+CREATE FUNCTION tco_internal.flow_combine(internal, internal) RETURNS internal
+	AS 'MODULE_PATHNAME', 'tco_flow_combine' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.flow_combine(internal, internal) IS
+	'combine function of aggregates over cash flows';
+
+CREATE FUNCTION tco_internal.flow_serialize(internal) RETURNS bytea
+	AS 'MODULE_PATHNAME', 'tco_flow_serialize' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.flow_serialize(internal) IS
+	'serial function of aggregates over cash flows';
+
+CREATE FUNCTION tco_internal.flow_deserialize(bytea, internal) RETURNS internal
+	AS 'MODULE_PATHNAME', 'tco_flow_deserialize' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.flow_deserialize(bytea, internal) IS
+	'deserial function of aggregates over cash flows';
+
+CREATE FUNCTION tco_internal.breakeven_final(internal) RETURNS date
+	AS 'MODULE_PATHNAME', 'tco_breakeven_final' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.breakeven_final(internal) IS 'final function of breakeven_agg';
+
+CREATE FUNCTION tco_internal.flow_accum(internal, date, numeric) RETURNS internal
+	AS 'MODULE_PATHNAME', 'tco_flow_accum' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION tco_internal.flow_accum(internal, date, numeric) IS
+	'transition function of breakeven_agg';
+
+CREATE AGGREGATE tco.breakeven_agg(on_date date, cash_flow numeric) (
+	STYPE = internal, SSPACE = 4096, PARALLEL = SAFE,
+	SFUNC = tco_internal.flow_accum, FINALFUNC = tco_internal.breakeven_final,
+	COMBINEFUNC = tco_internal.flow_combine,
+	SERIALFUNC = tco_internal.flow_serialize, DESERIALFUNC = tco_internal.flow_deserialize
+);
+COMMENT ON AGGREGATE tco.breakeven_agg(date, numeric) IS
+	'the date from which the running total stays at or above 0, or infinity';

@@ -1,0 +1,33 @@
+/*
+ * ownership.h
+ *	  What an owned cluster costs in a year.
+ */
+#ifndef TCO_OWNERSHIP_H
+#define TCO_OWNERSHIP_H
+
+#include "types/cluster.h"
+
+/* One line of a cluster's yearly cost. */
+typedef struct TcoYearlyLine
+{
+	bool is_capex;
+	const char *category;
+	const char *name;
+	TcoRatio cost;
+} TcoYearlyLine;
+
+typedef struct TcoYearlyCost
+{
+	TcoYearlyLine *lines;
+	int count;
+	Numeric capex;	  /* as paid, once */
+	TcoRatio running; /* the lines that are not capex */
+	TcoRatio total;	  /* all lines */
+	Numeric hours;	  /* chip-hours in the year */
+} TcoYearlyCost;
+
+extern TcoYearlyCost tco_yearly_cost(const TcoCluster *cluster);
+extern Numeric tco_cluster_utilization(const TcoCluster *cluster);
+extern Numeric tco_rent_per_hour(const TcoCluster *cluster, const TcoPrice *rent);
+
+#endif /* TCO_OWNERSHIP_H */
