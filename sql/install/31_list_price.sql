@@ -301,7 +301,6 @@ FROM (VALUES
 	('lambda', 'a100-40gb', '*', 'on_demand', 1.48, '2026-04-02', 'skypilot', 'gpu_8x_a100', NULL),
 	('lambda', 'a100-80gb', '*', 'on_demand', 2.06, '2026-04-02', 'skypilot', 'gpu_8x_a100_80gb_sxm4', NULL),
 	('lambda', 'b200', '*', 'on_demand', 5.74, '2026-04-02', 'skypilot', 'gpu_8x_b200_sxm6', NULL),
-	('lambda', 'gh200', '*', 'on_demand', 1.99, '2026-04-02', 'skypilot', 'gpu_1x_gh200', NULL),
 	('lambda', 'h100', '*', 'on_demand', 3.44, '2026-04-02', 'skypilot', 'gpu_8x_h100_sxm5', NULL),
 	('lambda', 'h100-pcie', '*', 'on_demand', 2.86, '2026-04-02', 'skypilot', 'gpu_1x_h100_pcie', NULL)
 ) AS p (provider, accelerator, region, plan, usd, as_of, source_key, shape, valid_from)

@@ -34,8 +34,8 @@ tco_interval_parse(const char *input, const char *name)
 	if (minus != NULL && minus < input + strcspn(input, "0123456789"))
 		tco_reject(name, "a length of time", psprintf("\"%s\"", input),
 				   "Write it without a minus sign, as in \"4 years\".");
-	return DatumGetIntervalP(DirectFunctionCall3(interval_in, CStringGetDatum(input),
-												 ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1)));
+	return DatumGetIntervalP(tco_server_input(interval_in, input, name,
+											  "Write a number and a unit, as in \"4 years\"."));
 }
 
 /* The periods of a life, which is whole months or whole days. */

@@ -13,6 +13,9 @@
 #include "types/check.h"
 #include "types/scaled.h"
 
+/* A collision costs a mispredicted branch, and a slot only eight bytes. */
+#define SLOTS_PER_KEY 8
+
 /* A call site forgets its indexes when it has this many, or this many offers in them. */
 #define MAX_CACHED_INDEXES 256
 #define MAX_CACHED_OFFERS (2 * TCO_MAX_OFFERS)
@@ -94,26 +97,27 @@ make_rate(const TcoOffer *offer)
 	return rate;
 }
 
-/* Split sorted offers into timelines, and count them. */
+/* The timeline of the offers that have the first one's key. */
 static TcoTimeline *
-make_timelines(const TcoOfferList *offers, int *count)
+make_timeline(const TcoOffer *offers, const TcoOffer *end)
 {
-	TcoTimeline *lines = palloc(offers->count * sizeof(TcoTimeline));
-	TcoRate *rate = palloc(offers->count * sizeof(TcoRate) * 2);
-	const TcoOffer *end = offers->items + offers->count;
+	TcoTimeline *line;
+	TcoRate *rates;
+	uint32 count = 1;
 
-	*count = 0;
-	for (const TcoOffer *offer = offers->items; offer < end;)
+	while (offers + count < end && tco_offer_compare_keys(offers, offers + count) == 0)
+		count++;
+
+	line = palloc0(offsetof(TcoTimeline, ends) + count * sizeof(TimestampTz));
+	line->count = count;
+	line->rates = rates = palloc((count + 1) * sizeof(TcoRate));
+	for (uint32 i = 0; i < count; i++)
 	{
-		TcoTimeline *line = &lines[(*count)++];
-		const TcoOffer *first = offer;
-
-		*line = (TcoTimeline){.rates = rate};
-		for (; offer < end && tco_offer_compare_keys(offer, first) == 0; offer++, line->count++)
-			*rate++ = make_rate(offer);
-		*rate++ = (TcoRate){.valid_from = DT_NOEND, .valid_to = DT_NOEND};
+		rates[i] = make_rate(&offers[i]);
+		line->ends[i] = offers[i].valid_to;
 	}
-	return lines;
+	rates[count] = (TcoRate){.valid_from = DT_NOEND, .valid_to = DT_NOEND};
+	return line;
 }
 
 /* Index a catalog, which must outlive the index. */
@@ -121,30 +125,33 @@ TcoIndex *
 tco_index_build(const TcoCatalog *catalog)
 {
 	TcoOfferList offers = tco_catalog_offers(catalog);
+	TcoTimeline **lines = palloc(offers.count * sizeof(TcoTimeline *));
 	TcoIndex *index = palloc0(sizeof(TcoIndex));
-	int count;
-	TcoTimeline *lines = make_timelines(&offers, &count);
+	int count = 0;
 	TcoKey key;
 
-	index->mask = pg_nextpower2_32(4 * count + 1) - 1;
+	for (int i = 0; i < offers.count; i += (int) lines[count++]->count)
+		lines[count] = make_timeline(offers.items + i, offers.items + offers.count);
+
+	index->mask = pg_nextpower2_32(SLOTS_PER_KEY * count + 1) - 1;
 	index->slots = palloc0((index->mask + 1) * sizeof(TcoTimeline *));
-	for (TcoTimeline *line = lines; line < lines + count; line++)
+	for (int i = 0; i < count; i++)
 	{
 		uint64 slot;
 
-		tco_key_from_strings(&key, line->rates->offer->key);
-		slot = tco_key_sign(&key, &line->signature);
+		tco_key_from_strings(&key, lines[i]->rates->offer->key);
+		slot = tco_key_sign(&key, &lines[i]->signature);
 		while (index->slots[slot & index->mask] != NULL)
 			slot++;
-		index->slots[slot & index->mask] = line;
+		index->slots[slot & index->mask] = lines[i];
 		index->has_any_region |= strcmp(key.bytes[TCO_REGION], TCO_ANY_REGION) == 0;
 	}
 
-	for (TcoTimeline *line = lines; index->has_any_region && line < lines + count; line++)
+	for (int i = 0; index->has_any_region && i < count; i++)
 	{
-		tco_key_from_strings(&key, line->rates->offer->key);
+		tco_key_from_strings(&key, lines[i]->rates->offer->key);
 		if (strcmp(key.bytes[TCO_REGION], TCO_ANY_REGION) != 0)
-			line->fallback = tco_index_find_any_region(index, &key);
+			lines[i]->fallback = tco_index_find_any_region(index, &key);
 	}
 	return index;
 }

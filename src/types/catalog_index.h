@@ -17,6 +17,15 @@
 /* A key part of up to this many bytes is wholly described by its two words. */
 #define TCO_SHORT_KEY_BYTES 16
 
+/* Up to this many rates, comparing all at once beats a binary search. */
+#define TCO_SCANNED_RATES 16
+
+/* The bit by which each of eight ASCII letters differs between the cases. */
+#define TCO_CASE_BITS UINT64CONST(0x2020202020202020)
+
+/* Unrolled, each part has registers and branch predictions of its own. */
+#define TCO_EACH_KEY_PART(i) _Pragma("GCC unroll 4") for (int i = 0; (i) < TCO_KEY_PARTS; (i)++)
+
 /* A key to look up.  Its bytes need no terminator and may be in any case. */
 typedef struct TcoKey
 {
@@ -49,11 +58,14 @@ typedef struct TcoTimeline
 	const TcoRate *rates;
 	uint32 count;
 	const struct TcoTimeline *fallback; /* the same key in region "*", or NULL */
+
+	/* A copy of each valid_to, beside the signature so that a search touches few cache lines. */
+	TimestampTz ends[FLEXIBLE_ARRAY_MEMBER];
 } TcoTimeline;
 
 typedef struct TcoIndex
 {
-	const TcoTimeline **slots; /* open addressing, at most a quarter full */
+	const TcoTimeline **slots; /* open addressing, mostly empty */
 	uint64 mask;
 	bool has_any_region;
 } TcoIndex;
@@ -69,7 +81,7 @@ extern bool tco_key_middles_match(const TcoKey *key, const TcoTimeline *line);
 static pg_attribute_always_inline void
 tco_key_from_arguments(TcoKey *key, FunctionCallInfo fcinfo, int first)
 {
-	for (int i = 0; i < TCO_KEY_PARTS; i++)
+	TCO_EACH_KEY_PART(i)
 	{
 		struct varlena *part = (struct varlena *) PG_GETARG_POINTER(first + i);
 
@@ -109,41 +121,46 @@ tco_key_is_long(const TcoKey *key)
 		   TCO_SHORT_KEY_BYTES;
 }
 
-/* Fill in the signature of a key, reading no byte outside it, and return its hash. */
+/* Four bytes at any address. */
+static inline uint64
+tco_load_32(const unsigned char *bytes)
+{
+	uint32 word;
+
+	memcpy(&word, bytes, sizeof(word));
+	return word;
+}
+
+/*
+ * Fill in the signature of a key, and return its hash.  Four overlapping loads cover a part of 4
+ * to 16 bytes with no branch on its length, and read nothing outside it.
+ */
 static pg_attribute_always_inline uint64
 tco_key_sign(const TcoKey *key, TcoSignature *signature)
 {
 	uint64 hash = 0;
 
-	for (int i = 0; i < TCO_KEY_PARTS; i++)
+	TCO_EACH_KEY_PART(i)
 	{
 		const unsigned char *bytes = (const unsigned char *) key->bytes[i];
 		uint32 length = key->length[i];
+		uint32 step = (length >= 8) * 4;
 		uint64 head = 0;
 		uint64 tail = 0;
 
-		if (length >= 8)
+		if (length >= 4)
 		{
-			memcpy(&head, bytes, 8);
-			memcpy(&tail, bytes + length - 8, 8);
-		}
-		else if (length >= 4)
-		{
-			uint32 first;
-			uint32 last;
-
-			memcpy(&first, bytes, 4);
-			memcpy(&last, bytes + length - 4, 4);
-			head = first;
-			tail = last;
+			head = tco_load_32(bytes) | tco_load_32(bytes + step) << 32;
+			tail = tco_load_32(bytes + length - 4 - step) | tco_load_32(bytes + length - 4) << 32;
 		}
 		else if (length > 0)
 			head = bytes[0] | bytes[length / 2] << 8 | bytes[length - 1] << 16;
 
-		head = signature->words[2 * i] = tco_fold_word(head);
-		tail = signature->words[2 * i + 1] = tco_fold_word(tail);
+		/* The hash need not wait for exact folding: setting one bit of each byte will do. */
+		hash += tco_mix((head | TCO_CASE_BITS) + i, (tail | TCO_CASE_BITS) + length);
+		signature->words[2 * i] = tco_fold_word(head);
+		signature->words[2 * i + 1] = tco_fold_word(tail);
 		signature->length[i] = length;
-		hash = (hash << 7 | hash >> 57) + tco_mix(head, tail + length);
 	}
 	return unlikely(tco_key_is_long(key)) ? hash ^ tco_key_hash_middles(key) : hash;
 }
@@ -161,10 +178,10 @@ tco_index_probe(const TcoIndex *index, const TcoKey *key)
 
 		if (line == NULL)
 			return NULL;
-		for (int i = 0; i < TCO_KEY_PARTS; i++)
-			difference |= (signature.words[2 * i] ^ line->signature.words[2 * i]) |
-						  (signature.words[2 * i + 1] ^ line->signature.words[2 * i + 1]) |
-						  (signature.length[i] ^ line->signature.length[i]);
+		TCO_EACH_KEY_PART(i)
+		difference |= (signature.words[2 * i] ^ line->signature.words[2 * i]) |
+					  (signature.words[2 * i + 1] ^ line->signature.words[2 * i + 1]) |
+					  (signature.length[i] ^ line->signature.length[i]);
 		if (difference == 0 && (likely(!tco_key_is_long(key)) || tco_key_middles_match(key, line)))
 			return line;
 	}
@@ -188,12 +205,17 @@ tco_rate_at(const TcoTimeline *line, TimestampTz at, TimestampTz *until)
 {
 	for (; line != NULL; line = line->fallback)
 	{
-		const TcoRate *rate = line->rates;
+		const TcoRate *rate;
+		Size first = 0;
+		Size span = line->count;
+		Size ended = 0;
 
-		/* Find the first rate that has not ended, without a branch that could be mispredicted. */
-		for (uint32 span = line->count; span > 1; span -= span / 2)
-			rate += (rate[span / 2 - 1].valid_to <= at) * (span / 2);
-		rate += rate->valid_to <= at;
+		/* Count the rates that have ended, with no branch on the data: halve, and then scan. */
+		for (; span > TCO_SCANNED_RATES; span -= span / 2)
+			first += line->ends[first + span / 2 - 1] <= at ? span / 2 : 0;
+		for (Size i = first; i < first + span; i++)
+			ended += line->ends[i] <= at;
+		rate = line->rates + first + ended;
 
 		if (likely(rate->valid_from <= at))
 		{

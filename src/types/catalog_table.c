@@ -63,6 +63,15 @@ current_visibility(void)
 						GetUserId()};
 }
 
+/* Do two queries see the same rows? */
+static inline bool
+same_visibility(const Visibility *a, const Visibility *b)
+{
+	return a->xmin == b->xmin && a->xmax == b->xmax && a->running == b->running &&
+		   a->running_sub == b->running_sub && a->command == b->command &&
+		   a->subtransaction == b->subtransaction && a->user == b->user;
+}
+
 /* Read a catalog into the given context. */
 static TcoCatalog *
 read_catalog(const char *name, MemoryContext context)
@@ -139,7 +148,7 @@ tco_catalog(PG_FUNCTION_ARGS)
 			AllocSetContextCreate(fcinfo->flinfo->fn_mcxt, "tco catalogs", ALLOCSET_SMALL_SIZES);
 		fcinfo->flinfo->fn_extra = cache;
 	}
-	if (unlikely(memcmp(&cache->visibility, &visibility, sizeof(Visibility)) != 0))
+	if (unlikely(!same_visibility(&cache->visibility, &visibility)))
 	{
 		forget(cache);
 		cache->visibility = visibility;

@@ -41,6 +41,39 @@ tco_reject_null(const char *name, const char *hint)
 			errhint("%s", hint));
 }
 
+/* What tco_server_input() adds to an error. */
+typedef struct InputContext
+{
+	const char *name;
+	const char *hint;
+} InputContext;
+
+/* Add that to an error in the data, but not to a cancellation. */
+static void
+input_context(void *argument)
+{
+	const InputContext *input = argument;
+
+	errcontext("value of %s", input->name);
+	if (ERRCODE_TO_CATEGORY(geterrcode()) == ERRCODE_DATA_EXCEPTION)
+		errhint("%s", input->hint);
+}
+
+/* Call one of the server's input functions, whose errors then name the value and give a hint. */
+Datum
+tco_server_input(PGFunction function, const char *input, const char *name, const char *hint)
+{
+	InputContext details = {name, hint};
+	ErrorContextCallback context = {error_context_stack, input_context, &details};
+	Datum result;
+
+	error_context_stack = &context;
+	result = DirectFunctionCall3(function, CStringGetDatum(input), ObjectIdGetDatum(InvalidOid),
+								 Int32GetDatum(-1));
+	error_context_stack = context.previous;
+	return result;
+}
+
 /* Refuse NaN, infinity, and numbers so long that their products would lose digits or take long. */
 static void
 check_size(Numeric value, const char *name)
@@ -194,6 +227,6 @@ tco_check_time(TimestampTz value, const char *name)
 {
 	if (TIMESTAMP_NOT_FINITE(value))
 		tco_reject(name, "a finite time", TIMESTAMP_IS_NOBEGIN(value) ? "-infinity" : "infinity",
-				   "End a period that is still open with least(to_time, now()).");
+				   "Give a real time. now() can stand for an open end.");
 	return value;
 }

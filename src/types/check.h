@@ -30,6 +30,9 @@ extern void tco_reject(const char *name, const char *requirement, const char *va
 					   const char *hint) __attribute__((noreturn));
 extern void tco_reject_null(const char *name, const char *hint) __attribute__((noreturn));
 
+extern Datum tco_server_input(PGFunction function, const char *input, const char *name,
+							  const char *hint);
+
 extern Numeric tco_check_number(Numeric value, const char *name, TcoRange range);
 extern int tco_check_choice(const char *value, const char *name, const char *const *choices);
 extern const char *tco_nearest(const char *word, const char *const *choices);

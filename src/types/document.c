@@ -94,7 +94,8 @@ tco_document_parse(const char *json, const char *type, Size max_bytes)
 {
 	tco_document_check_size(strlen(json), type, max_bytes);
 	check_structure(json, type);
-	return DatumGetJsonbP(DirectFunctionCall1(jsonb_in, CStringGetDatum(json)));
+	return DatumGetJsonbP(tco_server_input(
+		jsonb_in, json, type, "Write it as JSON, with keys and strings in double quotes."));
 }
 
 /* The value that a whole document is. */

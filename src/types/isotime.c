@@ -14,6 +14,8 @@
 #include "types/check.h"
 #include "types/isotime.h"
 
+#define ORDER_HINT "Write the year, the month and then a day that the month has."
+
 /* Advance over text shaped like pattern, in which 9 is any digit. */
 static bool
 skip_shape(const char **input, const char *pattern)
@@ -46,7 +48,7 @@ tco_date_parse(const char *input, const char *name)
 
 	if (!skip_shape(&p, "9999-99-99") || *p != '\0')
 		reject_shape(input, name, "2026-01-31");
-	return DatumGetDateADT(DirectFunctionCall1(date_in, CStringGetDatum(input)));
+	return DatumGetDateADT(tco_server_input(date_in, input, name, ORDER_HINT));
 }
 
 /* Print a finite date. */
@@ -87,9 +89,8 @@ tco_time_parse(const char *input, const char *name)
 	if (!valid || *p != '\0')
 		reject_shape(input, name, "2026-01-31 or 2026-01-31T08:00:00Z");
 
-	return DatumGetTimestampTz(DirectFunctionCall3(
-		timestamptz_in, CStringGetDatum(psprintf("%.*s%s", length, input, rest)),
-		ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1)));
+	return DatumGetTimestampTz(tco_server_input(
+		timestamptz_in, psprintf("%.*s%s", length, input, rest), name, ORDER_HINT));
 }
 
 /* Print a time in UTC. */

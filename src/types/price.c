@@ -97,13 +97,19 @@ tco_price_out(PG_FUNCTION_ARGS)
 	PG_RETURN_CSTRING(tco_price_text(TCO_GETARG_PRICE(0)));
 }
 
-/* Binary input. */
+/* Binary input.  Only the printed form is taken, since a cut unit may be an abbreviation. */
 PG_FUNCTION_INFO_V1(tco_price_recv);
 Datum
 tco_price_recv(PG_FUNCTION_ARGS)
 {
-	PG_RETURN_POINTER(
-		tco_price_parse(tco_wire_receive((StringInfo) PG_GETARG_POINTER(0), "price")));
+	char *input = tco_wire_receive((StringInfo) PG_GETARG_POINTER(0), "price");
+	TcoPrice *price = tco_price_parse(input);
+
+	if (strcmp(input, tco_price_text(price)) != 0)
+		ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
+				errmsg("binary price is not in its printed form: \"%s\"", tco_excerpt(input)),
+				errhint("It may be cut short. Other spellings are read in text format only."));
+	PG_RETURN_POINTER(price);
 }
 
 /* Binary output. */

@@ -130,7 +130,9 @@ read_amount(const char **p, const char *input)
 		reject_price(input, "A comma may only separate groups of three digits.",
 					 "Use a point as the decimal mark.");
 	if (digits == 0)
-		reject_price(input, "It has no amount.", EXAMPLE_HINT);
+		reject_price(input,
+					 "It does not start with an amount, or with a known currency and an amount.",
+					 EXAMPLE_HINT);
 
 	if (**p == 'e' || **p == 'E')
 	{

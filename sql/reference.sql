@@ -1,0 +1,40 @@
+\i test/regress.psql
+
+SELECT name, (tco.tpu_shape(name)).* FROM unnest(ARRAY[
+	'v2-8', 'v2-32', 'v3-8', 'v3-32', 'v4-8', 'v5p-8', 'v5p-12288', 'v5litepod-4', 'v5e-256', 'v6e-8', 'tpu7x-8',
+	'v7x-8', 'TPU-V5P-8', 'ct3-hightpu-4t', 'ct3p-hightpu-4t', 'ct5lp-hightpu-8t', 'ct5p-hightpu-2t-tpu',
+	'tpu7x-standard-4t', 'zones/us-east5-a/machineTypes/ct6e-standard-1t']) name;
+
+-- Anything else is unknown, not guessed.
+SELECT count(*), count(tco.tpu_shape(name)) AS recognized FROM unnest(ARRAY[
+	'', 'v5p', 'v5p-', 'v5p-7', 'v5p-0', 'v5p-8x', 'v9z-8', 'v6e-99999999999', 'ct6e-standard-4', 'n2-standard-8']) name;
+
+-- Published prices, per chip-hour with the host: a2-highgpu-1g is 0.73948 + 2.93391.
+SELECT provider, region, accelerator, plan, want, tco.amount(price) = want AS ok, as_of
+FROM (VALUES
+	('gcp', 'us-central1', 'tpu-v5e', 'on_demand', 1.20),
+	('gcp', 'us-central1', 'tpu-v5e', 'spot', 0.359329),
+	('gcp', 'us-central1', 'tpu-v7x', 'commit_3y', 5.40),
+	('gcp', 'us-east5', 'tpu-v6e', 'spot', 1.4033),
+	('gcp', 'europe-west4', 'tpu-v3', 'on_demand', 2.20),
+	('gcp', 'europe-west4', 'tpu-v3-pod', 'on_demand', 2.00),
+	('gcp', 'us-central1', 'a100-40gb', 'on_demand', 3.67339),
+	('lambda', '*', 'h100', 'on_demand', 3.44)
+) AS t (provider, region, accelerator, plan, want)
+LEFT JOIN tco.list_price USING (provider, region, accelerator, plan)
+ORDER BY 1, 3, 4;
+
+-- Every key has a price for all time, so that the past never lacks one, and every price is plausible.
+SELECT bool_and(covered = '{(,)}') AS all_time, bool_and(plausible) AS plausible, bool_and(sourced) AS sourced
+FROM (
+	SELECT range_agg(tstzrange(valid_from, valid_to)) AS covered,
+		bool_and(tco.amount(price) BETWEEN 0.1 AND 20) AS plausible,
+		bool_and(source LIKE '%, ' || coalesce('as of ' || as_of, 'undated')) AS sourced
+	FROM tco.list_price GROUP BY provider, region, accelerator, plan) k;
+
+SELECT (SELECT count(*) FROM tco.offers(tco.catalog())) = count(*) AS all_in_catalog FROM tco.list_price;
+
+SELECT accelerator, watts, memory_gb, bf16_tflops FROM tco.accelerator
+WHERE accelerator IN ('h100', 'h100-nvl', 'tpu-v5e') ORDER BY 1;
+SELECT count(*) AS priced_without_facts FROM tco.list_price
+WHERE accelerator NOT IN (SELECT accelerator FROM tco.accelerator);
