@@ -46,7 +46,8 @@ def case(rng, method):
     salvage = cents * rng.choice([0, 0, 1, 10, 60, 100]) // 100
     percent = rng.randrange(25)
     periods = rng.choice([1, 2, 3, 12, rng.randrange(1, 80)])
-    start = date(rng.choice([2023, 2024, 2099]), 1, 1) + timedelta(rng.choice([28, 29, 30, 59, 242]))
+    year = rng.choice([2023, 2024, 2099])
+    start = date(year, 1, 1) + timedelta(rng.choice([28, 29, 30, 59, 242]))
     in_days = rng.random() < 0.2
     bounds = [start + timedelta(k) if in_days else add_months(start, k) for k in range(periods + 1)]
     first, last = sorted(start + timedelta(rng.randrange(-3, (bounds[-1] - start).days + 4))

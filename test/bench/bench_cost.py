@@ -54,7 +54,8 @@ FROM usage GROUP BY team ORDER BY team"""
 
 RANGE_JOIN = """
 SELECT team, trim_scale(round(round(sum(amount * chips *
-    extract(epoch FROM least(to_time, valid_to) - greatest(from_time, valid_from))), 40) / 3600, 12))
+    extract(epoch FROM least(to_time, valid_to) - greatest(from_time, valid_from))), 40)
+    / 3600, 12))
 FROM usage JOIN rate USING (provider, region, accelerator, plan)
 WHERE from_time < valid_to AND valid_from < to_time
 GROUP BY team ORDER BY team"""
@@ -111,8 +112,11 @@ def bench_cost_agg(session, workers):
     heading(f"cost_agg: {ROWS:,} rows, 5,000 offers, {workers + 1} process(es)")
     session.run(f"SET max_parallel_workers_per_gather = {workers}")
     scan, _ = session.time(SCAN, 5)
-    join, answer = session.time(RANGE_JOIN, 1)
+    # Left alone, the planner sorts the rows for the joins, which doubles their time.
+    session.run("SET enable_mergejoin = off; SET enable_sort = off")
+    join, answer = session.time(RANGE_JOIN)
     tuned, tuned_answer = session.time(TUNED)
+    session.run("RESET enable_mergejoin; RESET enable_sort")
     same_answer("tuned SQL", tuned_answer, answer)
     figure("bare scan", f"{scan:.2f} s")
     figure("plain SQL range join", f"{join:.2f} s", f"{join / scan:.1f} x scan")
@@ -163,8 +167,7 @@ def bench_amortized(session):
 if __name__ == "__main__":
     connection = Session()
     connection.run(USAGE)
-    # Left alone, the planner picks a merge join that takes twice as long, which would flatter tco.
-    connection.run("SET enable_mergejoin = off; SET work_mem = '256MB'")
+    connection.run("SET work_mem = '256MB'")
     bench_cost_agg(connection, 0)
     bench_cost_agg(connection, 1)
     bench_memory()
