@@ -4,12 +4,10 @@
  */
 #include "postgres.h"
 
-#include "catalog/pg_type.h"
-#include "utils/array.h"
 #include "utils/timestamp.h"
 
 #include "cost/ownership.h"
-#include "types/check.h"
+#include "types/numbers.h"
 #include "types/record.h"
 
 /* Cost per hour owned, from the arguments (capex, annual_opex, num_gpus, amortization_years). */
@@ -196,20 +194,15 @@ tco_utilization_sensitivity(PG_FUNCTION_ARGS)
 	TcoCluster *cluster = TCO_GETARG_CLUSTER(0);
 	char *terms = TextDatumGetCString(PG_GETARG_DATUM(2));
 	Comparison comparison = {.year = tco_yearly_cost(cluster), .currency = cluster->currency};
-	Datum *utilizations;
+	Numeric *utilizations;
 	int count;
 
 	comparison.rent = tco_rent_per_hour(cluster, TCO_GETARG_PRICE(1));
 	comparison.for_all_hours = tco_check_choice(terms, "rent_paid_for", rent_terms) == 1;
-	if (array_contains_nulls(PG_GETARG_ARRAYTYPE_P(3)))
-		tco_reject_null("an element of utilizations", "Remove it with array_remove().");
-	deconstruct_array(PG_GETARG_ARRAYTYPE_P(3), NUMERICOID, -1, false, TYPALIGN_INT, &utilizations,
-					  NULL, &count);
+	utilizations = tco_numbers_read(PG_GETARG_DATUM(3), "utilizations", TCO_UTILIZATION, &count);
 
 	tco_rows_begin(fcinfo);
 	for (int i = 0; i < count; i++)
-		add_comparison_row(
-			fcinfo, &comparison,
-			tco_check_number(DatumGetNumeric(utilizations[i]), "utilization", TCO_UTILIZATION));
+		add_comparison_row(fcinfo, &comparison, utilizations[i]);
 	PG_RETURN_VOID();
 }

@@ -24,7 +24,7 @@
 #define TCO_CASE_BITS UINT64CONST(0x2020202020202020)
 
 /* Unrolled, each part has registers and branch predictions of its own. */
-#define TCO_EACH_KEY_PART(i) _Pragma("GCC unroll 4") for (int i = 0; (i) < TCO_KEY_PARTS; (i)++)
+#define TCO_UNROLL_KEY_PARTS _Pragma("GCC unroll 4")
 
 /* A key to look up.  Its bytes need no terminator and may be in any case. */
 typedef struct TcoKey
@@ -81,7 +81,8 @@ extern bool tco_key_middles_match(const TcoKey *key, const TcoTimeline *line);
 static pg_attribute_always_inline void
 tco_key_from_arguments(TcoKey *key, FunctionCallInfo fcinfo, int first)
 {
-	TCO_EACH_KEY_PART(i)
+	TCO_UNROLL_KEY_PARTS
+	for (int i = 0; i < TCO_KEY_PARTS; i++)
 	{
 		struct varlena *part = (struct varlena *) PG_GETARG_POINTER(first + i);
 
@@ -140,7 +141,8 @@ tco_key_sign(const TcoKey *key, TcoSignature *signature)
 {
 	uint64 hash = 0;
 
-	TCO_EACH_KEY_PART(i)
+	TCO_UNROLL_KEY_PARTS
+	for (int i = 0; i < TCO_KEY_PARTS; i++)
 	{
 		const unsigned char *bytes = (const unsigned char *) key->bytes[i];
 		uint32 length = key->length[i];
@@ -178,10 +180,11 @@ tco_index_probe(const TcoIndex *index, const TcoKey *key)
 
 		if (line == NULL)
 			return NULL;
-		TCO_EACH_KEY_PART(i)
-		difference |= (signature.words[2 * i] ^ line->signature.words[2 * i]) |
-					  (signature.words[2 * i + 1] ^ line->signature.words[2 * i + 1]) |
-					  (signature.length[i] ^ line->signature.length[i]);
+		TCO_UNROLL_KEY_PARTS
+		for (int i = 0; i < TCO_KEY_PARTS; i++)
+			difference |= (signature.words[2 * i] ^ line->signature.words[2 * i]) |
+						  (signature.words[2 * i + 1] ^ line->signature.words[2 * i + 1]) |
+						  (signature.length[i] ^ line->signature.length[i]);
 		if (difference == 0 && (likely(!tco_key_is_long(key)) || tco_key_middles_match(key, line)))
 			return line;
 	}
