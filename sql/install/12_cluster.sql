@@ -42,9 +42,11 @@ COMMENT ON CAST (tco.cluster AS jsonb) IS 'the JSON object that a cluster was ma
 
 CREATE TABLE tco.named_cluster (
 	name text PRIMARY KEY,
-	definition tco.cluster NOT NULL
+	definition tco.cluster NOT NULL,
+	retired_on date
 );
-COMMENT ON TABLE tco.named_cluster IS 'the clusters that you own or are considering';
+COMMENT ON TABLE tco.named_cluster IS 'your clusters; one with an in_service date counts as owned';
 COMMENT ON COLUMN tco.named_cluster.name IS 'your name for the cluster';
 COMMENT ON COLUMN tco.named_cluster.definition IS 'its chips and costs';
+COMMENT ON COLUMN tco.named_cluster.retired_on IS 'the first day on which it no longer costs anything';
 SELECT pg_catalog.pg_extension_config_dump('tco.named_cluster', '');

@@ -1,0 +1,205 @@
+
+-- One day's spend by team: owned clusters, metered TPUs and the bill, each cost counted once.
+
+CREATE TABLE tco.team_rule (
+	priority numeric PRIMARY KEY,
+	team text,
+	project text,
+	label text,
+	value text,
+	valid_from date,
+	valid_to date,
+	CONSTRAINT rule_is_valid CHECK (CASE
+		WHEN label IS NULL AND team IS NULL THEN tco_internal.refuse('team', 'a name where there is no label', coalesce(team, ''),
+			'A rule without a team takes it from the value of its label.')
+		WHEN label IS NULL AND value IS NOT NULL THEN tco_internal.refuse('value', 'NULL where there is no label', value,
+			'Name the label or tag that should have this value.')
+		WHEN valid_to <= valid_from THEN tco_internal.refuse('valid_to', 'after valid_from', valid_to::text,
+			'A rule holds up to, but not on, valid_to.')
+		ELSE true END)
+);
+COMMENT ON TABLE tco.team_rule IS 'which team a cost belongs to; the first rule whose conditions all hold decides';
+COMMENT ON COLUMN tco.team_rule.priority IS 'the lowest is tried first';
+COMMENT ON COLUMN tco.team_rule.team IS 'the team, or (shared); NULL takes the value of the label';
+COMMENT ON COLUMN tco.team_rule.project IS 'a condition: the project, account or subscription';
+COMMENT ON COLUMN tco.team_rule.label IS 'a condition: a label or tag that must be present';
+COMMENT ON COLUMN tco.team_rule.value IS 'a condition: what that label or tag must be';
+COMMENT ON COLUMN tco.team_rule.valid_from IS 'the first UTC day on which it holds; NULL if it always did';
+COMMENT ON COLUMN tco.team_rule.valid_to IS 'the first day on which it does not; NULL if it still does';
+SELECT pg_catalog.pg_extension_config_dump('tco.team_rule', '');
+
+CREATE FUNCTION tco_internal.rules_on(day date) RETURNS tco.team_rule[]
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN ARRAY(SELECT r FROM tco.team_rule r WHERE daterange(valid_from, valid_to) @> day ORDER BY priority);
+COMMENT ON FUNCTION tco_internal.rules_on(date) IS 'the team rules of a day, in order';
+
+-- This returns a set so that it is inlined into its callers.
+CREATE FUNCTION tco_internal.team_of(rules tco.team_rule[], project text, labels jsonb) RETURNS SETOF text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE ROWS 1
+BEGIN ATOMIC
+	SELECT coalesce(r.team, labels ->> r.label)
+	FROM unnest(rules) WITH ORDINALITY r
+	WHERE (r.project IS NULL OR r.project = team_of.project)
+		AND (r.label IS NULL OR labels ->> r.label = coalesce(r.value, labels ->> r.label))
+		AND coalesce(r.team, labels ->> r.label) <> ''
+	ORDER BY r.ordinality
+	LIMIT 1;
+END;
+COMMENT ON FUNCTION tco_internal.team_of(tco.team_rule[], text, jsonb) IS 'the team that the first matching rule gives';
+
+CREATE TYPE tco_internal.day_use AS (
+	kind text, name text, provider text, region text, project text, accelerator text, plan text, team text,
+	currency text,
+	chip_hours numeric, busy_chip_hours numeric, idle_chip_hours numeric, unallocated_chip_hours numeric,
+	down_chip_hours numeric, unknown_chip_hours numeric,
+	committed_chip_hours numeric, unpriced_chip_hours numeric, assumed_chip_hours numeric,
+	cost numeric, busy_cost numeric, idle_cost numeric, unallocated_cost numeric, down_cost numeric, unknown_cost numeric
+);
+COMMENT ON TYPE tco_internal.day_use IS 'a day of the ledger for one team; only a cluster keeps its name';
+
+CREATE FUNCTION tco_internal.use_of_day(day date) RETURNS tco_internal.day_use[]
+LANGUAGE sql STABLE STRICT PARALLEL SAFE SET jit = off SET work_mem = '64MB'
+RETURN ARRAY(
+	SELECT (kind, name, provider, region, project, accelerator, plan, owner, currency,
+		sum(chip_hours), sum(busy), sum(idle), sum(unallocated), sum(down), sum(unknown),
+		sum(committed), sum(unpriced), sum(assumed),
+		sum(cost), sum(busy_cost), sum(idle_cost), sum(unallocated_cost), sum(down_cost), sum(unknown_cost)
+	)::tco_internal.day_use
+	FROM (
+		SELECT kind, CASE kind WHEN 'owned' THEN name END AS name, provider, region, project, accelerator, plan,
+			labels, team, currency, allocated_chip_hours = 0 AND unknown_chip_hours = 0 AS free,
+			sum(chip_hours) AS chip_hours, sum(busy_chip_hours) AS busy, sum(idle_chip_hours) AS idle,
+			sum(unallocated_chip_hours) AS unallocated, sum(down_chip_hours) AS down, sum(unknown_chip_hours) AS unknown,
+			sum(committed_chip_hours) AS committed, sum(unpriced_chip_hours) AS unpriced, sum(assumed_chip_hours) AS assumed,
+			sum(cost) AS cost, sum(busy_cost) AS busy_cost, sum(idle_cost) AS idle_cost,
+			sum(unallocated_cost) AS unallocated_cost, sum(down_cost) AS down_cost, sum(unknown_cost) AS unknown_cost
+		FROM tco_internal.ledger_hours(tco_internal.midnight(day), tco_internal.midnight(day + 1))
+		GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
+	) l
+	LEFT JOIN tco_internal.team_of((SELECT tco_internal.rules_on(day)), project, labels) ruled ON true,
+	coalesce(ruled, team, CASE WHEN free THEN '(idle)' ELSE '(unowned)' END) owner
+	GROUP BY kind, name, provider, region, project, accelerator, plan, owner, currency);
+COMMENT ON FUNCTION tco_internal.use_of_day(date) IS 'one UTC day of the ledger, by team';
+
+CREATE FUNCTION tco_internal.billed_until() RETURNS timestamptz
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN (SELECT max(last_end) FROM tco_internal.billing_part WHERE provider = 'gcp' AND deleted_rows < rows);
+
+-- A Cost table has one row for a month of use, which stands for the meter on each of those days.
+CREATE INDEX billing_row_long_tpu_charge ON tco_internal.billing_row (charge_period_end)
+	WHERE starts_with(accelerator, 'tpu-') AND charge_period_end - charge_period_start > '24 hours';
+
+CREATE VIEW tco_internal.long_tpu_charge AS
+SELECT sub_account_id AS project, accelerator, charge_period_start, charge_period_end
+FROM tco.billing
+WHERE starts_with(accelerator, 'tpu-') AND charge_period_end - charge_period_start > '24 hours';
+COMMENT ON VIEW tco_internal.long_tpu_charge IS 'the charges for TPUs that span more than a day';
+
+CREATE TYPE tco_internal.day_spend AS (
+	basis text, provider text, region text, project text, accelerator text, plan text, team text, currency text,
+	cost numeric, idle_cost numeric, unmeasured_cost numeric, assumed_cost numeric,
+	chip_hours numeric, unpriced_chip_hours numeric
+);
+COMMENT ON TYPE tco_internal.day_spend IS 'part of a day''s spend; its basis is owned, meter or bill';
+
+/*
+ * Where a TPU is both metered and billed, the money comes from one side only. Until the bill has
+ * completed the day that is the meter. After that it is the bill, whose rows for the same project,
+ * region and accelerator are shared out over the metered rows, since those know team and idleness.
+ * Under a commitment the fee and the credits fall in different projects, so projects are pooled.
+ */
+CREATE FUNCTION tco_internal.spend_of_day(day date, day_use tco_internal.day_use[])
+RETURNS SETOF tco_internal.day_spend
+LANGUAGE sql STABLE STRICT PARALLEL SAFE SET jit = off SET work_mem = '64MB'
+BEGIN ATOMIC
+	WITH the_day AS MATERIALIZED (
+		SELECT tco_internal.midnight(day) AS start, tco_internal.midnight(day + 1) AS stop,
+			coalesce(tco_internal.midnight(day + 1) <= tco_internal.billed_until(), false) AS complete
+	), bill AS MATERIALIZED (
+		SELECT provider, region, project, accelerator, plan, coalesce(ruled, '(unowned)') AS team, currency, is_fee,
+			provider = 'gcp' AND starts_with(accelerator, 'tpu-') AS is_tpu, sum(cost) AS cost, sum(chip_hours) AS chip_hours
+		FROM (
+			SELECT provider, region_id AS region, sub_account_id AS project, accelerator, plan, tags,
+				billing_currency AS currency,
+				(accelerator_charge = 'commitment' OR commitment_discount_status = 'Unused') IS TRUE AS is_fee,
+				sum(effective_cost) AS cost, sum(chip_hours) AS chip_hours
+			FROM tco.billing
+			WHERE charge_period_start >= tco_internal.midnight(day) AND charge_period_start < tco_internal.midnight(day + 1)
+			GROUP BY 1, 2, 3, 4, 5, 6, 7, 8
+		) b
+		LEFT JOIN tco_internal.team_of((SELECT tco_internal.rules_on(day)), project, tags) ruled ON true
+		GROUP BY 1, 2, 3, 4, 5, 6, 7, 8
+	), metered AS MATERIALIZED (
+		-- A row is settled when the bill has spoken for it, even if it charged nothing.
+		SELECT u.*, CASE WHEN NOT (has_fee OR bool_or(committed_chip_hours > 0) OVER pool) THEN project END AS pool,
+			kind <> 'owned' AND (in_long_charge OR complete AND (
+				project IN (SELECT project FROM bill WHERE provider = 'gcp')
+				OR has_fee AND committed_chip_hours > 0
+				OR kind = 'commitment' AND (region, accelerator) IN (SELECT region, accelerator FROM bill WHERE is_tpu)
+			)) IS TRUE AS settled
+		FROM unnest(day_use) WITH ORDINALITY u, the_day,
+		LATERAL (SELECT
+			((region, accelerator) IN (SELECT region, accelerator FROM bill WHERE is_tpu AND is_fee)) IS TRUE,
+			(project, accelerator) IN (
+				SELECT project, accelerator FROM tco_internal.long_tpu_charge
+				WHERE charge_period_end > tco_internal.midnight(day) AND charge_period_start < tco_internal.midnight(day + 1))
+		) f (has_fee, in_long_charge)
+		WINDOW pool AS (PARTITION BY region, accelerator)
+	), place AS MATERIALIZED (
+		-- The places where the bill's rows give way to the meter's, or are shared out over them.
+		SELECT region, accelerator, project, pool, bool_and(settled) AS settled
+		FROM metered, the_day
+		WHERE kind <> 'owned' AND (settled OR NOT complete)
+		GROUP BY 1, 2, 3, 4
+	), matched AS MATERIALIZED (
+		SELECT b.*, p.pool, p.settled
+		FROM bill b
+		LEFT JOIN LATERAL (
+			SELECT p.pool, p.settled FROM place p
+			WHERE b.is_tpu AND p.accelerator = b.accelerator AND (p.region = b.region OR b.region IS NULL AND NOT p.settled)
+				AND (p.project = b.project OR b.is_fee)
+			ORDER BY p.settled DESC
+			LIMIT 1) p ON true
+	), weighted AS (
+		SELECT *, sum(weight) OVER (pool ORDER BY place) AS weight_so_far, sum(weight) OVER pool AS weight_total,
+			sum(held) OVER (pool ORDER BY place) AS held_so_far, sum(held) OVER pool AS held_total
+		FROM (
+			SELECT *, row_number() OVER (pool ORDER BY project COLLATE "C", plan COLLATE "C", team COLLATE "C", currency) AS place,
+				CASE WHEN bool_and(unpriced_chip_hours = 0 AND cost > 0) OVER pool
+					AND min(currency) OVER pool = max(currency) OVER pool THEN cost ELSE chip_hours END AS weight,
+				CASE WHEN kind = 'tpu' OR NOT bool_or(kind = 'tpu') OVER pool THEN chip_hours ELSE 0 END AS held
+			FROM metered
+			WHERE settled AND chip_hours > 0
+			WINDOW pool AS (PARTITION BY region, accelerator, pool)) m
+		WINDOW pool AS (PARTITION BY region, accelerator, pool)
+	), shared_out AS (
+		SELECT m.provider, m.region, m.project, m.accelerator, m.plan, m.team, b.currency,
+			sign(b.cost) * (tco_internal.part_of(abs(b.cost), weight_so_far, weight_total)
+				- tco_internal.part_of(abs(b.cost), weight_so_far - weight, weight_total)) AS cost,
+			sign(b.chip_hours) * (tco_internal.part_of(abs(b.chip_hours), held_so_far, held_total)
+				- tco_internal.part_of(abs(b.chip_hours), held_so_far - held, held_total)) AS chip_hours,
+			m.chip_hours AS metered, m.idle_chip_hours + m.unallocated_chip_hours AS idle, m.unknown_chip_hours AS unknown
+		FROM weighted m
+		JOIN (
+			SELECT region, accelerator, pool, currency, sum(cost) AS cost, sum(chip_hours) AS chip_hours
+			FROM matched WHERE settled GROUP BY 1, 2, 3, 4
+		) b ON (b.region, b.accelerator, coalesce(b.pool, '')) = (m.region, m.accelerator, coalesce(m.pool, ''))
+	)
+	SELECT CASE kind WHEN 'owned' THEN 'owned' ELSE 'meter' END, provider, region, project, accelerator, plan, team, currency,
+		cost, idle_cost + unallocated_cost + down_cost, unknown_cost,
+		tco_internal.part_of(cost, assumed_chip_hours, chip_hours), chip_hours, unpriced_chip_hours
+	FROM metered
+	WHERE NOT settled
+	UNION ALL
+	SELECT 'bill', provider, region, project, accelerator, plan, team, currency,
+		cost, sign(cost) * tco_internal.part_of(abs(cost), idle, metered),
+		sign(cost) * tco_internal.part_of(abs(cost), unknown, metered), 0, chip_hours, 0
+	FROM shared_out
+	UNION ALL
+	SELECT 'bill', provider, region, project, accelerator, plan, team, currency,
+		cost, 0, CASE WHEN accelerator IS NULL THEN 0 ELSE cost END, 0, chip_hours, 0
+	FROM matched
+	WHERE settled IS NULL;
+END;
+COMMENT ON FUNCTION tco_internal.spend_of_day(date, tco_internal.day_use[]) IS
+	'one UTC day''s spend, given its use_of_day()';

@@ -1,0 +1,122 @@
+
+-- Showback: cost by team and month, to the cent.
+
+CREATE FUNCTION tco_internal.idle_policy(value text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN tco_internal.choice(value, 'idle', '{holder, apart, proportional, even}');
+COMMENT ON FUNCTION tco_internal.idle_policy(text) IS 'a checked policy for idle cost';
+
+CREATE FUNCTION tco_internal.shared_policy(value text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN tco_internal.choice(value, 'shared', '{apart, proportional, even}');
+COMMENT ON FUNCTION tco_internal.shared_policy(text) IS 'a checked policy for shared cost';
+
+CREATE TABLE tco.showback_policy (
+	idle text NOT NULL DEFAULT 'holder' CHECK (tco_internal.idle_policy(idle) = idle),
+	shared text NOT NULL DEFAULT 'apart' CHECK (tco_internal.shared_policy(shared) = shared)
+);
+CREATE UNIQUE INDEX showback_policy_has_one_row ON tco.showback_policy ((true));
+ALTER TABLE tco.showback_policy REPLICA IDENTITY FULL;
+COMMENT ON TABLE tco.showback_policy IS 'who bears idle and shared cost; without a row, the defaults hold';
+COMMENT ON COLUMN tco.showback_policy.idle IS 'holder, apart, proportional or even';
+COMMENT ON COLUMN tco.showback_policy.shared IS 'apart, proportional or even';
+SELECT pg_catalog.pg_extension_config_dump('tco.showback_policy', '');
+
+CREATE VIEW tco_internal.current_policy AS
+SELECT coalesce(min(idle), 'holder') AS idle, coalesce(min(shared), 'apart') AS shared FROM tco.showback_policy;
+COMMENT ON VIEW tco_internal.current_policy IS 'the one row of tco.showback_policy, or the defaults';
+
+CREATE TYPE tco.team_cost AS (
+	month date,
+	team text,
+	direct_cost numeric,
+	idle_cost numeric,
+	shared_cost numeric,
+	cost numeric,
+	currency text,
+	unpriced_chip_hours numeric,
+	policy text
+);
+COMMENT ON TYPE tco.team_cost IS 'a row of showback()';
+
+CREATE TYPE tco_internal.team_total AS (team text, cost numeric, idle_cost numeric, unpriced_chip_hours numeric);
+COMMENT ON TYPE tco_internal.team_total IS 'a team''s exact spend in one month and currency';
+
+/*
+ * The exact parts are rounded to cents along a running total, so that they add up to the rounded
+ * whole. The idle and shared pools are then spread with allocate(), if there is a team to bear them.
+ */
+CREATE FUNCTION tco_internal.apply_policy(
+	month date, currency text, totals tco_internal.team_total[], idle text, shared text)
+RETURNS SETOF tco.team_cost
+LANGUAGE sql IMMUTABLE PARALLEL SAFE ROWS 20
+BEGIN ATOMIC
+	WITH exact AS (
+		SELECT p.team, p.part, sum(p.amount) AS amount
+		FROM unnest(totals) t, LATERAL (VALUES
+			(t.team, CASE t.team WHEN '(idle)' THEN 'idle' WHEN '(shared)' THEN 'shared' ELSE 'direct' END, t.cost - t.idle_cost),
+			(CASE idle WHEN 'holder' THEN t.team ELSE '(idle)' END, 'idle', t.idle_cost)) p (team, part, amount)
+		WHERE p.amount <> 0
+		GROUP BY p.team, p.part
+	), cents AS MATERIALIZED (
+		SELECT team, part, round(sum(amount) OVER w, 2) - round(sum(amount) OVER w - amount, 2) AS amount
+		FROM exact
+		WINDOW w AS (ORDER BY team COLLATE "C", part COLLATE "C")
+	), bearers AS MATERIALIZED (
+		SELECT array_agg(team ORDER BY team COLLATE "C") AS teams,
+			array_agg(greatest(coalesce(c.amount, 0), 0) ORDER BY team COLLATE "C") AS proportional, array_agg(1::numeric) AS even
+		FROM unnest(totals) t
+		LEFT JOIN (SELECT * FROM cents WHERE part = 'direct') c USING (team)
+		WHERE team NOT IN ('(unowned)', '(idle)', '(shared)')
+	), spread AS (
+		SELECT s.team, c.part, s.amount
+		FROM cents c, bearers b,
+			LATERAL (SELECT CASE CASE c.team WHEN '(idle)' THEN idle WHEN '(shared)' THEN shared END
+				WHEN 'proportional' THEN b.proportional WHEN 'even' THEN b.even END) w (weights),
+			unnest(CASE WHEN weights IS NULL THEN ARRAY[c.team] ELSE b.teams END,
+				coalesce(tco.allocate(c.amount, weights), ARRAY[c.amount])) s (team, amount)
+		UNION ALL
+		SELECT team, 'unpriced', unpriced_chip_hours FROM unnest(totals) WHERE unpriced_chip_hours > 0
+	)
+	SELECT month, team,
+		coalesce(sum(amount) FILTER (WHERE part = 'direct'), zero),
+		coalesce(sum(amount) FILTER (WHERE part = 'idle'), zero),
+		coalesce(sum(amount) FILTER (WHERE part = 'shared'), zero),
+		coalesce(sum(amount) FILTER (WHERE part <> 'unpriced'), zero), currency,
+		trim_scale(coalesce(sum(amount) FILTER (WHERE part = 'unpriced'), 0)),
+		'idle: ' || idle || ', shared: ' || shared
+	FROM spread, LATERAL (SELECT CASE WHEN currency IS NOT NULL THEN 0.00 END) z (zero)
+	GROUP BY team, zero;
+END;
+COMMENT ON FUNCTION tco_internal.apply_policy(date, text, tco_internal.team_total[], text, text) IS
+	'one month and currency of showback; use without any price has no currency, and NULL costs';
+
+CREATE FUNCTION tco.showback(from_date date, to_date date, options jsonb = '{}') RETURNS SETOF tco.team_cost
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+	policy record;
+BEGIN
+	PERFORM tco_internal.check_period(tco_internal.midnight(from_date), tco_internal.midnight(to_date));
+	IF to_date - from_date > 36600 THEN
+		PERFORM tco_internal.refuse('to_date', 'within 100 years of from_date', to_date::text, 'Check its year.');
+	END IF;
+	SELECT tco_internal.idle_policy(coalesce(tco_internal.option_text(options, '{idle, shared}', 'idle'), idle)) AS idle,
+		tco_internal.shared_policy(coalesce(tco_internal.option_text(options, '{idle, shared}', 'shared'), shared)) AS shared
+	INTO policy FROM tco_internal.current_policy;
+
+	RETURN QUERY
+	SELECT c.*
+	FROM (
+		SELECT month, currency, array_agg((team, cost, idle_cost, unpriced)::tco_internal.team_total) AS totals
+		FROM (
+			SELECT tco_internal.month_of(from_date + i) AS month, currency, team, sum(cost) AS cost,
+				sum(idle_cost) AS idle_cost, sum(unpriced_chip_hours) AS unpriced
+			FROM generate_series(0, to_date - from_date - 1) i,
+				tco_internal.spend_of_day(from_date + i, tco_internal.use_of_day(from_date + i))
+			GROUP BY 1, 2, 3) t
+		GROUP BY month, currency
+	) m, tco_internal.apply_policy(m.month, m.currency, m.totals, policy.idle, policy.shared) c
+	ORDER BY c.month, c.currency, c.team COLLATE "C";
+END
+$$;
+COMMENT ON FUNCTION tco.showback(date, date, jsonb) IS 'cost by team and month, from the raw rows';
