@@ -93,6 +93,8 @@ FROM asset, LATERAL (
 		range_merge(range_agg(daterange(from_date, to_date))) AS span
 	FROM tco.amortization_schedule(cost, in_service, life, method, salvage, rate)) s;
 
+SELECT min(interest) AS least_interest FROM tco.amortization_schedule(3000, '2026-01-01', '10 years', 'annuity', 0, 0.05, 0);
+
 -- The longest life, and a rate too small to matter.
 SELECT count(*), sum(depreciation) FROM tco.amortization_schedule(1e30, '9999-12-31', '100 years', 'annuity', 0, 1);
 SELECT tco.amortized_cost(36000, '2026-01-01', '3 years', '2026-01-01', '2026-02-01', 'annuity', 0, 1e-400);

@@ -60,6 +60,7 @@ SELECT pg_temp.errors_of(
 	$$pg_temp.with_capex('{"life": 3}')$$,
 	$$pg_temp.with_capex('{"life": "3"}')$$,
 	$$pg_temp.with_capex('{"life": "-1 year 20 months"}')$$,
+	$$pg_temp.with_capex('{"life": "3-5 years"}')$$,
 	$$pg_temp.with_capex('{"life": "three years"}')$$,
 	$$pg_temp.with_capex('{"method": "straight line"}')$$,
 	$$pg_temp.with_capex('{"method": "annuity"}')$$,

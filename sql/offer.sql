@@ -11,6 +11,13 @@ TABLE history;
 SELECT pg_temp.change(3.5, '2026-03-01'), pg_temp.change(2.9, '2026-06-01');
 TABLE history;
 
+-- An end that was recorded stays: correcting or changing a time-limited price does not prolong it.
+BEGIN;
+UPDATE tco.offer SET valid_to = '2026-09-01' WHERE valid_to IS NULL;
+SELECT pg_temp.change(2.8, '2026-06-01'), pg_temp.change(2.7, '2026-07-01'), pg_temp.change(5, '2026-10-01');
+TABLE history OFFSET 2;
+ROLLBACK;
+
 -- 1 chip: 24 hours at 4 and 24 at 3.5.
 SELECT tco.cost(tco.catalog('Quote'), 'acme', 'mars', 'h100', 'on_demand', '2026-02-28', '2026-03-02', 1);
 
@@ -39,6 +46,8 @@ FROM (VALUES ('2000-01-01', 1.20), ('2026-02-01', 1.10), ('2026-03-01', 0.90), (
 
 -- The table is read once for a query, not for each row.
 BEGIN;
+SET LOCAL enable_indexscan = off;
+SET LOCAL enable_bitmapscan = off;
 CREATE FUNCTION pg_temp.scans() RETURNS bigint LANGUAGE sql RETURN pg_stat_get_xact_numscans('tco.offer'::regclass);
 SELECT pg_temp.scans() AS before \gset
 SELECT tco.cost_agg(tco.catalog(name), 'gcp', 'us-central1', 'tpu-v5e', 'on_demand', '2026-03-01', '2026-03-02', 1)
@@ -65,6 +74,17 @@ SET ROLE regress_tco_plain;
 SELECT count(*) > 0 AS sees_list_prices, tco.per_gpu_hour(0, 8760, 1, 1, 1) AS computes FROM tco.list_price;
 SELECT left(e, 5) AS sqlstate FROM pg_temp.errors_of('pg_temp.what_if()', 'tco.catalog()', 'pg_temp.change(1, NULL)',
 	'* FROM tco.named_cluster') e;
+
+-- Under row-level security a setting can change what is visible.
+RESET ROLE;
+GRANT SELECT ON tco.offer TO regress_tco_plain;
+ALTER TABLE tco.offer ENABLE ROW LEVEL SECURITY;
+CREATE POLICY by_setting ON tco.offer USING (catalog = current_setting('regress.catalog'));
+SET ROLE regress_tco_plain;
+SET LOCAL regress.catalog = 'what-if';
+SELECT pg_temp.what_if() = 0.01 AS visible;
+SET LOCAL regress.catalog = 'other';
+SELECT pg_temp.errors_of('pg_temp.what_if()');
 ROLLBACK;
 
 DELETE FROM tco.offer;

@@ -15,8 +15,14 @@ FROM (VALUES
 	('1e-7 USD/token', '0.0000001 USD/token'),
 	('0.002 USD/1k tokens', '0.002 USD/1K tokens'),
 	('US$ 15 per million tokens', '15 USD/1M tokens'),
+	('$2.50 per GPU per hour', '2.50 USD/chip-hour'),
+	('$0.002 per 1,000 tokens', '0.002 USD/1K tokens'),
+	('$5/mo.', '5 USD/month'),
+	('1,359 JPY/chip-hour', '1359 JPY/chip-hour'),
 	('0 JPY/1M tokens', '0 JPY/1M tokens')
 ) AS t (input, want);
+
+SELECT U&'5\00A0EUR per\0009chip\2011hour\202F'::tco.price AS pasted;
 
 SELECT tco.amount(p), tco.currency(p), tco.unit(p) FROM tco.make_price(1.20, 'chf', 'gpu-hr') p;
 
@@ -82,6 +88,9 @@ SELECT pg_temp.errors_of(
 	$$'1,20 EUR/hour'::tco.price$$,
 	$$'0,080 EUR/kWh'::tco.price$$,
 	$$'1.234,56 EUR/month'::tco.price$$,
+	$$'1,359 EUR/chip-hour'::tco.price$$,
+	$$'8 cts/kWh'::tco.price$$,
+	$$'1e999999 USD/hour'::tco.price$$,
 	$$'1 USD/fortnight'::tco.price$$,
 	$$'1 USD/'::tco.price$$,
 	$$'-1 USD/hour'::tco.price$$,

@@ -82,5 +82,6 @@ run_regress
 run_tap
 
 [ $failed = 0 ] || say "The logs are in $logs."
-echo "$passed passed, $failed failed$([ $skipped = 0 ] || echo ", $skipped skipped")"
+[ $skipped = 0 ] || echo "Skipped, for the reasons above: $skipped"
+echo "$passed passed, $failed failed"
 [ $failed = 0 ] && [ $passed -gt 0 ]

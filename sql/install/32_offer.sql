@@ -52,6 +52,8 @@ COMMENT ON COLUMN tco.offer.valid_to IS 'when it stops holding; NULL if it still
 COMMENT ON COLUMN tco.offer.source IS 'where it is from';
 SELECT pg_catalog.pg_extension_config_dump('tco.offer', '');
 
+CREATE INDEX offer_by_catalog ON tco.offer (lower(catalog COLLATE "C"));
+
 -- Without a key, a publication FOR ALL TABLES would otherwise forbid updates.
 ALTER TABLE tco.offer REPLICA IDENTITY FULL;
 
@@ -63,11 +65,22 @@ LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp 
 DECLARE
 	key tco_internal.key_range := tco_internal.offer_key(catalog, provider, region, accelerator, plan);
 	start timestamptz := coalesce(valid_from, '-infinity');
-	next_change timestamptz;
+	finish timestamptz;
 	result tco.offer;
 BEGIN
+	IF num_nulls(catalog, provider, region, accelerator, plan, price) > 0 THEN
+		RAISE null_value_not_allowed USING MESSAGE = 'the catalog, key and price must not be null',
+			HINT = 'Region ''*'' stands for any region. To end a price, set its valid_to in tco.offer.';
+	END IF;
+
 	-- Two changes at once must not both end the same offer.
 	LOCK TABLE tco.offer IN SHARE ROW EXCLUSIVE MODE;
+
+	-- The new price ends where the one in force would have, or else where the next one starts.
+	SELECT min(CASE WHEN o.valid_from > start THEN o.valid_from ELSE o.valid_to END) INTO finish
+	FROM tco.offer o
+	WHERE tco_internal.offer_key(o.catalog, o.provider, o.region, o.accelerator, o.plan) && key
+		AND coalesce(o.valid_to, 'infinity') > start;
 
 	DELETE FROM tco.offer o
 	WHERE tco_internal.offer_key(o.catalog, o.provider, o.region, o.accelerator, o.plan) && key
@@ -77,13 +90,8 @@ BEGIN
 	WHERE tco_internal.offer_key(o.catalog, o.provider, o.region, o.accelerator, o.plan) && key
 		AND tstzrange(o.valid_from, o.valid_to) @> start;
 
-	SELECT min(o.valid_from) INTO next_change
-	FROM tco.offer o
-	WHERE tco_internal.offer_key(o.catalog, o.provider, o.region, o.accelerator, o.plan) && key
-		AND o.valid_from > start;
-
 	INSERT INTO tco.offer
-	VALUES (catalog, provider, region, accelerator, plan, price, valid_from, next_change, source)
+	VALUES (catalog, provider, region, accelerator, plan, price, valid_from, finish, source)
 	RETURNING * INTO result;
 	RETURN result;
 END

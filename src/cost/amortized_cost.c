@@ -285,6 +285,8 @@ tco_amortization_schedule(PG_FUNCTION_ARGS)
 		DateADT to_date = Min(tco_add_months(in_service, month + 1), end);
 		Accumulated after = accumulated_at(&plan, tco_age(in_service, asset.life, to_date), scale);
 
+		/* Interest is a difference of two rounded totals, and must not dip where it is tiny. */
+		after.interest = tco_max(after.interest, before.interest);
 		add_schedule_row(fcinfo, tco_add_months(in_service, month), to_date, before, after,
 						 asset.cost);
 		before = after;

@@ -25,15 +25,16 @@ tco_interval_text(const Interval *interval)
 	return DatumGetCString(DirectFunctionCall1(interval_out, PointerGetDatum(interval)));
 }
 
-/* Read an interval.  A leading minus is refused, as IntervalStyle changes what it means. */
+/*
+ * Read an interval.  The server would take "3-5 years" for 3 years and 5 months, and IntervalStyle
+ * changes what a leading minus means, so a hyphen is refused.
+ */
 Interval *
 tco_interval_parse(const char *input, const char *name)
 {
-	const char *minus = strchr(input, '-');
-
-	if (minus != NULL && minus < input + strcspn(input, "0123456789"))
-		tco_reject(name, "a length of time", psprintf("\"%s\"", input),
-				   "Write it without a minus sign, as in \"4 years\".");
+	if (strchr(input, '-') != NULL)
+		tco_reject(name, "one length of time", psprintf("\"%s\"", input),
+				   "Write it without a range or a minus sign, as in \"4 years\".");
 	return DatumGetIntervalP(tco_server_input(interval_in, input, name,
 											  "Write a number and a unit, as in \"4 years\"."));
 }

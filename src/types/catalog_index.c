@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "common/hashfn.h"
 #include "port/pg_bitutils.h"
 #include "utils/datum.h"
 #include "utils/memutils.h"
@@ -16,9 +17,8 @@
 /* A collision costs a mispredicted branch, and a slot only eight bytes. */
 #define SLOTS_PER_KEY 8
 
-/* A call site forgets its indexes when it has this many, or this many offers in them. */
-#define MAX_CACHED_INDEXES 256
-#define MAX_CACHED_OFFERS (2 * TCO_MAX_OFFERS)
+/* A call site forgets its indexes when they take this much. */
+#define MAX_CACHED_BYTES ((Size) 128 * 1024 * 1024)
 
 /* A key from four strings. */
 void
@@ -156,12 +156,12 @@ tco_index_build(const TcoCatalog *catalog)
 	return index;
 }
 
-/* An index, with the bytes by which to know its catalog again. */
+/* An index, with the catalog as it was passed. */
 typedef struct CachedIndex
 {
+	const struct varlena *passed;
 	const TcoIndex *index;
-	const char *identity;
-	Size identity_size;
+	char status;
 } CachedIndex;
 
 /* The indexes of one call site. */
@@ -169,9 +169,7 @@ typedef struct IndexCache
 {
 	CachedIndex recent;
 	MemoryContext context;
-	int offers;
-	int count;
-	CachedIndex entries[MAX_CACHED_INDEXES];
+	struct cached_hash *all;
 } IndexCache;
 
 /*
@@ -185,40 +183,51 @@ identity_size(const struct varlena *value)
 	return VARATT_IS_4B_U(value) ? offsetof(TcoCatalog, count) : VARSIZE_ANY(value);
 }
 
-/* Is this the cached index of that catalog? */
+/* Are two catalogs, as passed, the same? */
 static inline bool
-is_index_of(const CachedIndex *entry, const struct varlena *value, Size size)
+same_catalog(const struct varlena *a, const struct varlena *b)
 {
-	if (entry->identity_size != size)
-		return false;
-	if (likely(size == offsetof(TcoCatalog, count)))
-		return memcmp(entry->identity, value, offsetof(TcoCatalog, count)) == 0;
-	return memcmp(entry->identity, value, size) == 0;
+	if (likely(VARATT_IS_4B_U(a) && VARATT_IS_4B_U(b)))
+		return memcmp(a, b, offsetof(TcoCatalog, count)) == 0;
+	return identity_size(a) == identity_size(b) && memcmp(a, b, identity_size(a)) == 0;
 }
 
+#define SH_PREFIX cached
+#define SH_ELEMENT_TYPE CachedIndex
+#define SH_KEY_TYPE const struct varlena *
+#define SH_KEY passed
+#define SH_HASH_KEY(table, key) hash_bytes((const unsigned char *) (key), (int) identity_size(key))
+#define SH_EQUAL(table, a, b) same_catalog(a, b)
+#define SH_SCOPE static inline
+#define SH_DECLARE
+#define SH_DEFINE
+#include "lib/simplehash.h"
+
 /* Index a catalog and keep the result. */
-static CachedIndex
+static CachedIndex *
 add_index(IndexCache *cache, const struct varlena *value)
 {
-	CachedIndex entry = {.identity_size = identity_size(value)};
-	MemoryContext caller;
-	TcoCatalog *catalog;
+	MemoryContext caller = MemoryContextSwitchTo(cache->context);
+	const TcoIndex *index;
+	CachedIndex *entry;
+	Datum copy;
+	bool found;
 
-	if (cache->count == MAX_CACHED_INDEXES || cache->offers > MAX_CACHED_OFFERS)
+	if (MemoryContextMemAllocated(cache->context, false) > MAX_CACHED_BYTES)
 	{
-		cache->count = cache->offers = 0;
-		cache->recent.identity_size = 0;
+		cache->recent.passed = NULL;
+		cache->all = NULL;
 		MemoryContextReset(cache->context);
 	}
+	if (cache->all == NULL)
+		cache->all = cached_create(cache->context, 4, NULL);
 
-	caller = MemoryContextSwitchTo(cache->context);
-	entry.identity = DatumGetPointer(datumCopy(PointerGetDatum(value), false, -1));
-	catalog = tco_catalog_from_datum(PointerGetDatum(entry.identity));
-	entry.index = tco_index_build(catalog);
+	copy = datumCopy(PointerGetDatum(value), false, -1);
+	index = tco_index_build(tco_catalog_from_datum(copy));
+	entry = cached_insert(cache->all, (struct varlena *) DatumGetPointer(copy), &found);
+	entry->index = index;
 	MemoryContextSwitchTo(caller);
-
-	cache->offers += catalog->count;
-	return cache->entries[cache->count++] = entry;
+	return entry;
 }
 
 /* Find or build the index of a catalog other than the last one. */
@@ -226,7 +235,7 @@ static pg_noinline const TcoIndex *
 switch_index(FmgrInfo *flinfo, struct varlena *value)
 {
 	IndexCache *cache = flinfo->fn_extra;
-	int i = 0;
+	CachedIndex *entry;
 
 	if (cache == NULL)
 	{
@@ -240,10 +249,11 @@ switch_index(FmgrInfo *flinfo, struct varlena *value)
 	if (VARATT_IS_EXTERNAL(value) && !VARATT_IS_EXTERNAL_ONDISK(value))
 		value = pg_detoast_datum(value);
 
-	while (i < cache->count && !is_index_of(&cache->entries[i], value, identity_size(value)))
-		i++;
-	cache->recent = i < cache->count ? cache->entries[i] : add_index(cache, value);
-	return cache->recent.index;
+	entry = cache->all != NULL ? cached_lookup(cache->all, value) : NULL;
+	if (entry == NULL)
+		entry = add_index(cache, value);
+	cache->recent = *entry;
+	return entry->index;
 }
 
 /* The index of a catalog argument, valid until the next call.  This owns the caller's fn_extra. */
@@ -253,7 +263,8 @@ tco_index_for_argument(FunctionCallInfo fcinfo, int argument)
 	struct varlena *value = (struct varlena *) PG_GETARG_POINTER(argument);
 	IndexCache *cache = fcinfo->flinfo->fn_extra;
 
-	if (likely(cache != NULL && is_index_of(&cache->recent, value, identity_size(value))))
+	if (likely(cache != NULL && cache->recent.passed != NULL &&
+			   same_catalog(cache->recent.passed, value)))
 		return cache->recent.index;
 	return switch_index(fcinfo->flinfo, value);
 }

@@ -9,12 +9,15 @@
 #include "postgres.h"
 
 #include "access/xact.h"
+#include "catalog/namespace.h"
 #include "catalog/pg_type.h"
 #include "executor/spi.h"
 #include "miscadmin.h"
+#include "nodes/makefuncs.h"
 #include "nodes/pg_list.h"
 #include "utils/builtins.h"
 #include "utils/memutils.h"
+#include "utils/rls.h"
 #include "utils/snapmgr.h"
 
 #include "compat.h"
@@ -48,6 +51,7 @@ typedef struct NamedCatalog
 typedef struct CatalogCache
 {
 	Visibility visibility;
+	bool has_policy; /* row-level security can depend on anything, so nothing is kept */
 	MemoryContext context;
 	List *catalogs;
 } CatalogCache;
@@ -121,6 +125,9 @@ remember(CatalogCache *cache, const char *name)
 	if (MemoryContextMemAllocated(cache->context, false) > MAX_CACHED_BYTES)
 		forget(cache);
 	catalog = read_catalog(name, cache->context);
+	cache->has_policy =
+		check_enable_rls(RangeVarGetRelid(makeRangeVar("tco", "offer", -1), NoLock, false),
+						 InvalidOid, true) == RLS_ENABLED;
 
 	caller = MemoryContextSwitchTo(cache->context);
 	entry = palloc(sizeof(NamedCatalog));
@@ -148,7 +155,7 @@ tco_catalog(PG_FUNCTION_ARGS)
 			AllocSetContextCreate(fcinfo->flinfo->fn_mcxt, "tco catalogs", ALLOCSET_SMALL_SIZES);
 		fcinfo->flinfo->fn_extra = cache;
 	}
-	if (unlikely(!same_visibility(&cache->visibility, &visibility)))
+	if (unlikely(cache->has_policy || !same_visibility(&cache->visibility, &visibility)))
 	{
 		forget(cache);
 		cache->visibility = visibility;

@@ -11,6 +11,7 @@
 
 #include "lib/stringinfo.h"
 #include "mb/pg_wchar.h"
+#include "utils/fmgrprotos.h"
 
 #include "types/check.h"
 #include "types/price.h"
@@ -38,17 +39,44 @@ reject_price(const char *input, const char *detail, const char *hint)
 			errdetail("%s", detail), errhint("%s", hint));
 }
 
-/* Advance over white space, no-break spaces included. */
+/* The input in UTF-8, with the spaces and hyphens of word processors made plain. */
+static char *
+plain_text(const char *input)
+{
+	static const struct
+	{
+		const char *written;
+		char plain;
+	} marks[] = {{"\t", ' '},			{"\r", ' '},		   {"\n", ' '},
+				 {"\xC2\xA0", ' '},		{"\xE2\x80\x89", ' '}, {"\xE2\x80\xAF", ' '},
+				 {"\xE2\x80\x90", '-'}, {"\xE2\x80\x91", '-'}, {"\xE2\x80\x93", '-'}};
+	const char *p = pg_server_to_any(input, (int) strlen(input), PG_UTF8);
+	char *plain = palloc0(strlen(p) + 1);
+
+	for (char *out = plain; *p != '\0'; out++)
+	{
+		Size length = 1;
+
+		*out = *p;
+		for (int i = 0; i < (int) lengthof(marks); i++)
+		{
+			if (*p == marks[i].written[0] &&
+				strncmp(p, marks[i].written, strlen(marks[i].written)) == 0)
+			{
+				*out = marks[i].plain;
+				length = strlen(marks[i].written);
+			}
+		}
+		p += length;
+	}
+	return plain;
+}
+
+/* Advance over spaces. */
 static void
 skip_space(const char **p)
 {
-	for (;;)
-	{
-		*p += strspn(*p, " \t\r\n");
-		if (strncmp(*p, "\xC2\xA0", 2) != 0)
-			return;
-		*p += 2;
-	}
+	*p += strspn(*p, " ");
 }
 
 /* Read a three-letter code, or return NULL. */
@@ -64,7 +92,7 @@ read_code(const char **p)
 		code[i] = (char) pg_ascii_toupper((unsigned char) code[i]);
 
 	/* These words stand where the code belongs when a price lacks one. */
-	if (strstr("PER GPU TPU NAN INF", code) != NULL)
+	if (strstr("PER GPU TPU NAN INF CTS MIL", code) != NULL)
 		return NULL;
 	*p += 3;
 	return code;
@@ -146,28 +174,38 @@ read_amount(const char **p, const char *input)
 		}
 	}
 	skip_space(p);
-	return tco_decimal(amount.data);
+	return DatumGetNumeric(tco_server_input(numeric_in, amount.data, "a price", EXAMPLE_HINT));
+}
+
+/* Is an amount such as 1,359 likelier to be a small price from a country of decimal commas? */
+static bool
+may_be_decimal_comma(const char *digits, const char *currency, TcoUnit unit)
+{
+	digits += strspn(digits, DIGITS);
+	return digits[0] == ',' && digits[4] != ',' && digits[4] != '.' && unit != TCO_MONTH &&
+		   unit != TCO_YEAR && strstr("EUR BRL CZK DKK NOK PLN SEK", currency) != NULL;
 }
 
 /* Read a price. */
 TcoPrice *
 tco_price_parse(const char *input)
 {
-	Size length = strlen(input);
+	const char *digits;
 	const char *currency;
 	const char *second;
 	const char *p;
 	Numeric amount;
 	TcoUnit unit;
 
-	if (length > MAX_PRICE_BYTES)
+	if (strlen(input) > MAX_PRICE_BYTES)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 				errmsg("price is too long: \"%s\"", tco_excerpt(input)),
 				errhint("The text of a price may take %d bytes.", MAX_PRICE_BYTES));
 
-	p = pg_server_to_any(input, (int) length, PG_UTF8);
+	p = plain_text(input);
 	skip_space(&p);
 	currency = read_currency(&p);
+	digits = p;
 	amount = read_amount(&p, input);
 	second = read_currency(&p);
 	if (currency == NULL)
@@ -189,6 +227,9 @@ tco_price_parse(const char *input)
 	if (!tco_unit_find(p, &unit))
 		reject_price(input, "Its unit is unknown.", tco_unit_hint(NULL));
 
+	if (may_be_decimal_comma(digits, currency, unit))
+		reject_price(input, "Its comma could be a decimal mark.",
+					 "Use a point as the decimal mark, and no thousands separator.");
 	return tco_price_make(amount, currency, unit);
 }
 

@@ -15,13 +15,14 @@ typedef struct Unit
 	TcoUnit base; /* units of one base convert into each other */
 	int64 size;	  /* in the base unit */
 
-	/* Between bars, in lower case, without spaces, hyphens or a plural s. */
+	/* Between bars, in lower case, without spaces, punctuation or a plural s. */
 	const char *spellings;
 } Unit;
 
 static const Unit units[] = {
-	[TCO_CHIP_HOUR] = {"chip-hour", TCO_CHIP_HOUR, 1,
-					   "|chiphour|chiphr|chiph|gpuhour|gpuhr|gpuh|tpuhour|tpuhr|tpuh|"},
+	[TCO_CHIP_HOUR] =
+		{"chip-hour", TCO_CHIP_HOUR, 1,
+		 "|chiphour|chiphr|chiph|gpuhour|gpuhr|gpuh|tpuhour|tpuhr|tpuh|chipperhour|gpuperhour|tpuperhour|"},
 	[TCO_HOUR] = {"hour", TCO_HOUR, 1, "|hour|hr|h|"},
 	[TCO_DAY] = {"day", TCO_HOUR, 24, "|day|d|"},
 	[TCO_MONTH] = {"month", TCO_HOUR, TCO_HOURS_PER_MONTH, "|month|mon|mo|"},
@@ -31,7 +32,8 @@ static const Unit units[] = {
 	[TCO_TOKEN] = {"token", TCO_TOKEN, 1, "|token|tok|"},
 	[TCO_1K_TOKENS] = {"1K tokens", TCO_TOKEN, 1000,
 					   "|1ktoken|ktoken|ktok|1000token|thousandtoken|"},
-	[TCO_1M_TOKENS] = {"1M tokens", TCO_TOKEN, 1000000, "|1mtoken|mtoken|mtok|milliontoken|"},
+	[TCO_1M_TOKENS] = {"1M tokens", TCO_TOKEN, 1000000,
+					   "|1mtoken|mtoken|mtok|milliontoken|1000000token|1milliontoken|"},
 };
 
 /* Find the unit that input spells. */
@@ -43,9 +45,10 @@ tco_unit_find(const char *input, TcoUnit *unit)
 
 	for (; *input != '\0'; input++)
 	{
-		if (*input == '|' || length >= sizeof(spelling) - 2)
+		if (*input == '|' || (*input == '.' && input[1] >= '0' && input[1] <= '9') ||
+			length >= sizeof(spelling) - 2)
 			return false;
-		if (strchr(" \t\r\n-_/", *input) == NULL)
+		if (strchr(" -_/,.", *input) == NULL)
 			spelling[length++] = (char) pg_ascii_tolower((unsigned char) *input);
 	}
 	if (length > 3 && spelling[length - 1] == 's')
