@@ -65,7 +65,11 @@ only=("$@")
 passed=0 failed=0 skipped=0
 logs=build/test
 
+need_build_tools
 need_packages libipc-run-perl python3 gnumeric
+case $PG_CONFIG in
+	/usr/lib/postgresql/*) need_packages "postgresql-$(cut -d/ -f5 <<<"$PG_CONFIG")-cron" ;;
+esac
 sandbox_create
 rm -rf $logs && mkdir -p $logs
 
