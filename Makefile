@@ -17,7 +17,7 @@ OBJS = $(patsubst %.c,%.o,$(wildcard src/*.c src/*/*.c))
 DATA_built = build/tco--$(EXTVERSION).sql
 DATA = $(wildcard sql/update/tco--*.sql)
 PG_CPPFLAGS = -Isrc -DTCO_VERSION='"$(EXTVERSION)"'
-SHLIB_LINK = -lz
+SHLIB_LINK = -lz -lcurl -ljansson -lcrypto
 EXTRA_CLEAN = build
 
 REGRESS = $(basename $(notdir $(sort $(wildcard sql/*.sql))))
@@ -34,6 +34,19 @@ $(OBJS): $(wildcard src/*.h src/*/*.h) tco.control
 $(DATA_built): $(sort $(wildcard sql/install/*.sql)) sql/install
 	@mkdir -p build
 	cat $(filter %.sql,$^) > $@
+
+# The server exports a function json_object(), and a call that is meant for jansson's would reach it.
+all: build/symbols-checked
+build/symbols-checked: $(shlib)
+	@for library in $< $$(ldd $< | sed -n 's/.*libjansson.* => \(.*\) (.*/\1/p'); do \
+		relocations=$$(objdump -R $$library) || exit 1; \
+		if echo "$$relocations" | grep -Eq ' json_object(@|$$)'; then \
+			echo "$$library would crash the server: it binds json_object() at run time." >&2; \
+			echo "Use a jansson that is linked with -Bsymbolic-functions, such as Debian's." >&2; \
+			exit 1; \
+		fi; \
+	done
+	@mkdir -p build && touch $@
 
 .PHONY: print-cppflags
 print-cppflags:

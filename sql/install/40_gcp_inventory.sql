@@ -68,6 +68,12 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN date_bin('1 hour', at, '2000-01-01 00:00+00');
 COMMENT ON FUNCTION tco_internal.utc_hour(timestamptz) IS 'the start of the UTC hour that holds a time';
 
+-- Days are 24 hours here, whatever the session's time zone.
+CREATE FUNCTION tco_internal.utc_plus(at timestamptz, length interval) RETURNS timestamptz
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN timezone('UTC', timezone('UTC', at) + length);
+COMMENT ON FUNCTION tco_internal.utc_plus(timestamptz, interval) IS 'a time plus an interval, in UTC';
+
 CREATE FUNCTION tco_internal.zone_region(zone text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN regexp_replace(zone, '-[^-]*$', '');

@@ -29,7 +29,7 @@ CREATE TABLE tco.commitment (
 	starts_at timestamptz NOT NULL,
 	term interval NOT NULL,
 	upfront numeric NOT NULL DEFAULT 0,
-	ends_at timestamptz GENERATED ALWAYS AS (timezone('UTC', timezone('UTC', starts_at) + term)) STORED
+	ends_at timestamptz GENERATED ALWAYS AS (tco_internal.utc_plus(starts_at, term)) STORED
 );
 COMMENT ON TABLE tco.commitment IS 'your TPU commitments, which bill whether or not they are used';
 COMMENT ON COLUMN tco.commitment.name IS 'what you call it';

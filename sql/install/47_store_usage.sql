@@ -1,0 +1,269 @@
+-- Tying Cloud Monitoring's readings to TPUs, and storing them.
+
+CREATE TYPE tco_internal.reading AS (
+	slot timestamptz,
+	zone text,
+	host text,			-- a worker id or an instance id; empty if the series has none
+	name text,			-- the node or VM; empty if the series does not say
+	chips integer,		-- how many reported their activity
+	busy_chips integer,
+	duty_cycle real,
+	tensorcore real,
+	memory real,
+	idle_seconds real
+);
+COMMENT ON TYPE tco_internal.reading IS 'what one host reported in one slot';
+
+CREATE TYPE tco_internal.attributed_reading AS (
+	tpu_id bigint,
+	attribution text,
+	reading tco_internal.reading
+);
+COMMENT ON TYPE tco_internal.attributed_reading IS 'a reading and its TPU, if it has one';
+
+CREATE FUNCTION tco_internal.billed_slots(project text, kind text, from_time timestamptz, to_time timestamptz)
+RETURNS TABLE (tpu_id bigint, slot timestamptz, zone text, name text, google_id text, hosts integer)
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT DISTINCT t.tpu_id, g.slot, t.zone, t.name, t.google_id, t.hosts
+	FROM tco_internal.tpu_span s
+	JOIN tco_internal.tpu t USING (tpu_id), generate_series(
+		date_bin('5 minutes', greatest(s.from_time, billed_slots.from_time), billed_slots.from_time),
+		least(s.to_time, billed_slots.to_time) - interval '1 microsecond', '5 minutes') AS g (slot)
+	WHERE s.billed AND tstzrange(s.from_time, s.to_time) && tstzrange(billed_slots.from_time, billed_slots.to_time)
+		AND t.project = billed_slots.project AND t.kind = billed_slots.kind;
+END;
+COMMENT ON FUNCTION tco_internal.billed_slots(text, text, timestamptz, timestamptz) IS
+	'the slots of a period in which each of a project''s TPUs of one kind was billed';
+
+-- A VM's series carry its instance id, its name, or both.
+CREATE FUNCTION tco_internal.attribute_vms(
+	project text, kind text, from_time timestamptz, to_time timestamptz, readings tco_internal.reading[])
+RETURNS SETOF tco_internal.attributed_reading
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+	WITH billed AS MATERIALIZED (SELECT * FROM tco_internal.billed_slots(project, kind, from_time, to_time))
+	SELECT coalesce(by_id.tpu_id, by_name.tpu_id), 'instance', r
+	FROM unnest(readings) r
+	LEFT JOIN billed by_id ON by_id.slot = r.slot AND by_id.google_id = r.host
+	LEFT JOIN billed by_name ON by_name.slot = r.slot AND by_name.name = r.name AND by_id.tpu_id IS NULL;
+END;
+COMMENT ON FUNCTION tco_internal.attribute_vms(text, text, timestamptz, timestamptz, tco_internal.reading[]) IS
+	'the TPU VM of each reading';
+
+-- Of a node's series only idle_duration names it. The others carry a zone and a worker id that no
+-- listing shows, so they are tied to a node by the operator's map or by elimination, slot by slot.
+CREATE FUNCTION tco_internal.attribute_nodes(
+	project text, from_time timestamptz, to_time timestamptz, readings tco_internal.reading[])
+RETURNS SETOF tco_internal.attributed_reading
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+	WITH billed AS MATERIALIZED (
+		SELECT * FROM tco_internal.billed_slots(project, 'node', from_time, to_time)
+	), direct AS MATERIALIZED (
+		SELECT b.tpu_id, r AS reading, r.slot, r.zone, r.chips, r.busy_chips,
+			CASE WHEN r.name <> '' THEN 'idle_duration' WHEN m.name IS NOT NULL THEN 'worker_map' END AS attribution
+		FROM unnest(readings) r
+		LEFT JOIN tco.tpu_worker_map m ON m.project = attribute_nodes.project AND m.worker_id = r.host AND r.name = ''
+		LEFT JOIN billed b ON b.slot = r.slot AND b.zone = r.zone AND b.name = coalesce(m.name, r.name)
+	), wanting AS MATERIALIZED (
+		-- The nodes with hosts that the map does not account for.
+		SELECT b.tpu_id, b.slot, b.zone, b.hosts - coalesce(m.hosts, 0) AS hosts
+		FROM billed b
+		LEFT JOIN (SELECT tpu_id, slot, count(*) AS hosts FROM direct WHERE attribution = 'worker_map' GROUP BY 1, 2) m
+			USING (tpu_id, slot)
+		WHERE b.hosts > coalesce(m.hosts, 0)
+	), inferred AS MATERIALIZED (
+		-- More hosts than expected mean a node that no listing has shown.
+		SELECT slot, zone, w.tpu_id, CASE
+			WHEN w.nodes = 1 AND d.hosts <= w.hosts THEN 'only_node'
+			WHEN d.quiet AND d.hosts >= w.hosts THEN 'all_zero' END AS attribution
+		FROM (SELECT slot, zone, count(*) AS nodes, sum(hosts) AS hosts, min(tpu_id) AS tpu_id
+			FROM wanting GROUP BY 1, 2) w
+		JOIN (SELECT slot, zone, count(*) AS hosts, bool_and(chips > 0 AND busy_chips = 0) AS quiet
+			FROM direct WHERE attribution IS NULL GROUP BY 1, 2) d USING (slot, zone)
+	)
+	SELECT CASE WHEN i.attribution = 'only_node' THEN i.tpu_id ELSE d.tpu_id END,
+		coalesce(d.attribution, i.attribution), d.reading
+	FROM direct d
+	LEFT JOIN inferred i ON i.slot = d.slot AND i.zone = d.zone AND d.attribution IS NULL
+	WHERE i.attribution IS DISTINCT FROM 'all_zero'
+	UNION ALL
+	-- Which quiet host is whose stays unknown, so each gets the verdict without figures.
+	SELECT w.tpu_id, 'all_zero', ROW(slot, zone, '', '', 1, 0, NULL, NULL, NULL, NULL)::tco_internal.reading
+	FROM wanting w
+	JOIN inferred i USING (slot, zone), generate_series(1, w.hosts)
+	WHERE i.attribution = 'all_zero';
+END;
+COMMENT ON FUNCTION tco_internal.attribute_nodes(text, timestamptz, timestamptz, tco_internal.reading[]) IS
+	'the TPU API node of each reading, where it can be told';
+
+CREATE FUNCTION tco_internal.slot_bit(slot timestamptz) RETURNS integer
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN 1 << (date_part('minute', slot - tco_internal.utc_hour(slot))::integer / 5);
+COMMENT ON FUNCTION tco_internal.slot_bit(timestamptz) IS 'the bit of a slot in its hour';
+
+-- A window starts on an hour and its readings are all that Google has, so they replace what is
+-- stored. Rows that have not changed are not written. The planner cannot know how many readings
+-- there are, and one nested loop over them would take minutes.
+CREATE FUNCTION tco_internal.store_usage(
+	in_project text, of_kind text, window_from timestamptz, window_to timestamptz, retention interval,
+	readings tco_internal.reading[]) RETURNS void
+LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET jit = off SET enable_nestloop = off SET work_mem = '16MB' AS $$
+DECLARE
+	samples tco_internal.tpu_sample[];
+	hours tco_internal.tpu_usage[];
+	strays tco_internal.unattributed_usage[];
+BEGIN
+	WITH attributed AS MATERIALIZED (
+		SELECT tpu_id, attribution, (reading).*
+		FROM tco_internal.attribute_nodes(in_project, window_from, window_to, readings) WHERE of_kind = 'node'
+		UNION ALL
+		SELECT tpu_id, attribution, (reading).*
+		FROM tco_internal.attribute_vms(in_project, of_kind, window_from, window_to, readings) WHERE of_kind <> 'node'
+	), gathered AS (
+		-- idle_duration and the other series each cover every host, so they are counted apart.
+		SELECT tpu_id, slot, avg(duty_cycle) AS duty_cycle, avg(tensorcore) AS tensorcore, avg(memory) AS memory,
+			min(idle_seconds) AS idle_seconds, max(busy_chips) > 0 AS any_busy,
+			greatest(count(*) FILTER (WHERE chips > 0 AND attribution = 'idle_duration'),
+				count(*) FILTER (WHERE chips > 0 AND attribution <> 'idle_duration')) AS hosts,
+			greatest(sum(busy_chips::real / chips) FILTER (WHERE chips > 0 AND attribution = 'idle_duration'),
+				sum(busy_chips::real / chips) FILTER (WHERE chips > 0 AND attribution <> 'idle_duration')) AS busy_hosts,
+			max(attribution COLLATE "C") AS attribution
+		FROM attributed WHERE tpu_id IS NOT NULL
+		GROUP BY tpu_id, slot
+	), judged AS MATERIALIZED (
+		SELECT g.*, CASE WHEN g.any_busy THEN true WHEN g.hosts >= t.hosts THEN false END AS busy,
+			least(1, (coalesce(g.busy_hosts, 0) + greatest(t.hosts - g.hosts, 0)) / t.hosts) AS active_share
+		FROM gathered g
+		JOIN tco_internal.tpu t ON t.tpu_id = g.tpu_id AND t.project = in_project
+	)
+	SELECT
+		ARRAY(
+			SELECT ROW(tpu_id, slot, duty_cycle, tensorcore, memory, idle_seconds, busy, attribution)::tco_internal.tpu_sample
+			FROM judged WHERE slot >= now() - retention),
+		ARRAY(
+			SELECT ROW(tpu_id, hour,
+				coalesce(bit_or(tco_internal.slot_bit(slot)) FILTER (WHERE busy), 0),
+				coalesce(bit_or(tco_internal.slot_bit(slot)) FILTER (WHERE NOT busy), 0),
+				avg(duty_cycle), avg(tensorcore), avg(memory), max(idle_seconds), max(active_share),
+				hour - interval '1 hour' IS DISTINCT FROM lag(hour) OVER (PARTITION BY tpu_id ORDER BY hour),
+				max(attribution))::tco_internal.tpu_usage
+			FROM (SELECT *, tco_internal.utc_hour(slot) AS hour FROM judged) j
+			GROUP BY tpu_id, hour),
+		ARRAY(
+			SELECT ROW(in_project, of_kind, tco_internal.utc_hour(slot), zone, concat_ws('/', nullif(name, ''), nullif(host, '')),
+				coalesce(bit_or(tco_internal.slot_bit(slot)) FILTER (WHERE busy_chips > 0), 0),
+				coalesce(bit_or(tco_internal.slot_bit(slot)) FILTER (WHERE busy_chips = 0 AND chips > 0), 0),
+				avg(duty_cycle), avg(tensorcore), avg(memory), max(idle_seconds))::tco_internal.unattributed_usage
+			FROM attributed WHERE tpu_id IS NULL
+			GROUP BY tco_internal.utc_hour(slot), zone, concat_ws('/', nullif(name, ''), nullif(host, '')))
+	INTO samples, hours, strays;
+
+	PERFORM tco_internal.replace_usage(in_project, of_kind, window_from, window_to, samples, hours, strays);
+	PERFORM tco_internal.set_cursor(of_kind || ' metrics', in_project, window_to);
+END
+$$;
+COMMENT ON FUNCTION tco_internal.store_usage(text, text, timestamptz, timestamptz, interval, tco_internal.reading[]) IS
+	'record one window of readings for one kind of TPU in a project';
+
+CREATE FUNCTION tco_internal.replace_usage(
+	in_project text, of_kind text, window_from timestamptz, window_to timestamptz, samples tco_internal.tpu_sample[],
+	hours tco_internal.tpu_usage[], strays tco_internal.unattributed_usage[]) RETURNS void
+LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE
+SET search_path = pg_catalog, pg_temp SET enable_nestloop = on SET enable_seqscan = off AS $$
+DECLARE
+	tpus bigint[] := ARRAY(
+		SELECT tpu_id FROM tco_internal.tpu
+		WHERE project = in_project AND kind = of_kind AND (deleted_at < window_from) IS NOT TRUE);
+	days date[];
+BEGIN
+	WITH changed AS (
+		SELECT o.ctid AS old, n AS new, n.tpu_id IS NOT NULL AS wanted
+		FROM (SELECT ctid, * FROM tco_internal.tpu_sample
+			WHERE tpu_id = ANY (tpus) AND from_time >= window_from AND from_time < window_to) o
+		FULL JOIN unnest(samples) n ON (n.tpu_id, n.from_time) = (o.tpu_id, o.from_time)
+		WHERE (n.duty_cycle, n.tensorcore, n.memory, n.idle_seconds, n.busy, n.attribution)
+			IS DISTINCT FROM (o.duty_cycle, o.tensorcore, o.memory, o.idle_seconds, o.busy, o.attribution)
+	), removed AS (
+		DELETE FROM tco_internal.tpu_sample WHERE ctid = ANY (ARRAY(SELECT old FROM changed WHERE NOT wanted))
+	)
+	INSERT INTO tco_internal.tpu_sample SELECT (new).* FROM changed WHERE wanted
+	ON CONFLICT (tpu_id, from_time) DO UPDATE
+	SET (duty_cycle, tensorcore, memory, idle_seconds, busy, attribution) = (excluded.duty_cycle,
+		excluded.tensorcore, excluded.memory, excluded.idle_seconds, excluded.busy, excluded.attribution);
+
+	WITH fresh AS MATERIALIZED (
+		SELECT tpu_id, hour, busy_slots, idle_slots, duty_cycle, tensorcore, memory, idle_seconds, active_share,
+			after_gap AND (hour > window_from OR (
+				SELECT true FROM tco_internal.tpu_usage u
+				WHERE u.tpu_id = h.tpu_id AND u.hour = window_from - interval '1 hour') IS NULL) AS after_gap,
+			attribution
+		FROM unnest(hours) h
+	), changed AS MATERIALIZED (
+		SELECT o.ctid AS old, coalesce(n.hour, o.hour) AS hour, n.tpu_id IS NOT NULL AS wanted,
+			ROW(n.*)::tco_internal.tpu_usage AS new,
+			(n.busy_slots, n.idle_slots) IS DISTINCT FROM (o.busy_slots, o.idle_slots) AS moves_cost
+		FROM (SELECT ctid, u AS stored, * FROM tco_internal.tpu_usage u
+			WHERE tpu_id = ANY (tpus) AND hour >= window_from AND hour < window_to) o
+		FULL JOIN fresh n ON (n.tpu_id, n.hour) = (o.tpu_id, o.hour)
+		WHERE ROW(n.*)::tco_internal.tpu_usage IS DISTINCT FROM o.stored
+	), removed AS (
+		DELETE FROM tco_internal.tpu_usage WHERE ctid = ANY (ARRAY(SELECT old FROM changed WHERE NOT wanted))
+	), written AS (
+		INSERT INTO tco_internal.tpu_usage SELECT (new).* FROM changed WHERE wanted
+		ON CONFLICT (tpu_id, hour) DO UPDATE
+		SET (busy_slots, idle_slots, duty_cycle, tensorcore, memory, idle_seconds, active_share, after_gap, attribution)
+			= (excluded.busy_slots, excluded.idle_slots, excluded.duty_cycle, excluded.tensorcore, excluded.memory,
+				excluded.idle_seconds, excluded.active_share, excluded.after_gap, excluded.attribution)
+	)
+	SELECT ARRAY(SELECT DISTINCT timezone('UTC', hour)::date FROM changed WHERE moves_cost) INTO days;
+	PERFORM tco_internal.note_change('gcp', days);
+
+	DELETE FROM tco_internal.unattributed_usage u
+	WHERE project = in_project AND kind = of_kind AND hour >= window_from AND hour < window_to;
+	INSERT INTO tco_internal.unattributed_usage SELECT * FROM unnest(strays);
+END
+$$;
+COMMENT ON FUNCTION tco_internal.replace_usage IS 'put new rows in the place of a window''s stored ones';
+
+CREATE FUNCTION tco_internal.usage_to_read(at timestamptz, backfill interval)
+RETURNS TABLE (
+	project text, project_number text, kind text, from_epoch bigint, hosts integer,
+	idle_duty_cycle numeric, idle_tensorcore numeric)
+LANGUAGE sql VOLATILE STRICT PARALLEL UNSAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off
+BEGIN ATOMIC
+	-- A change to a project's worker map reaches as far back as a backfill does.
+	UPDATE tco_internal.gcp_cursor c SET worker_map = m.digest, position = least(c.position, at - backfill)
+	FROM (
+		SELECT place, (
+			SELECT encode(sha256(textsend(jsonb_object_agg(w.worker_id, w.name)::text)), 'hex')
+			FROM tco.tpu_worker_map w WHERE w.project = place) AS digest
+		FROM tco_internal.gcp_cursor WHERE step = 'node metrics') m
+	WHERE c.step = 'node metrics' AND c.place = m.place AND c.worker_map IS DISTINCT FROM m.digest;
+
+	-- Points arrive late, so the last half hour is read again. Google keeps them for six weeks.
+	SELECT c.place, (SELECT p.number FROM tco_internal.gcp_project p WHERE p.id = c.place), k.kind,
+		extract(epoch FROM tco_internal.utc_hour(greatest(w.from_time, b.from_time)))::bigint, b.hosts,
+		l.idle_duty_cycle, l.idle_tensorcore
+	FROM tco_internal.gcp_cursor c
+	JOIN unnest(ARRAY['node', 'gke', 'gce']) AS k (kind) ON c.step = k.kind || ' metrics',
+		greatest(c.position - interval '30 minutes', at - interval '1000 hours') AS w (from_time),
+		LATERAL (
+			SELECT min(b.from_time) AS from_time, sum(b.hosts)::integer AS hosts
+			FROM (
+				SELECT min(s.from_time) AS from_time, t.hosts
+				FROM tco_internal.tpu t JOIN tco_internal.tpu_span s USING (tpu_id)
+				WHERE t.project = c.place AND t.kind = k.kind AND s.billed
+					AND tstzrange(s.from_time, s.to_time) && tstzrange(w.from_time, NULL)
+				GROUP BY t.tpu_id) b) b,
+		tco_internal.thresholds(c.place) l
+	WHERE b.hosts > 0 AND c.place IN (SELECT p.project FROM tco_internal.watched_project p)
+	ORDER BY 1, 3;
+END;
+COMMENT ON FUNCTION tco_internal.usage_to_read(timestamptz, interval) IS
+	'the projects and kinds of TPU whose metrics a pass should read, and from when';
+
+REVOKE EXECUTE ON FUNCTION tco_internal.store_usage, tco_internal.replace_usage, tco_internal.usage_to_read
+FROM PUBLIC;

@@ -1,0 +1,233 @@
+/*
+ * exchange.c
+ *	  One request to Google, with its retries, and what its failure means.
+ */
+#include "postgres.h"
+
+#include "common/pg_prng.h"
+#include "lib/stringinfo.h"
+
+#include "gcp/exchange.h"
+#include "settings.h"
+
+#define MAX_MESSAGE_BYTES 600
+#define MAX_ATTEMPTS 4
+#define MAX_RATE_LIMITED_ATTEMPTS 3
+#define RATE_LIMIT_FACTOR 30
+
+/* A longer wait than this is left to the next pass. */
+#define MAX_ASKED_SECONDS 120
+
+/* After so many requests to a service have used up their retries, its others get one attempt. */
+#define MAX_GIVEN_UP 3
+
+/* Whether and when to try again. */
+typedef struct Advice
+{
+	bool retry;
+	bool rate_limited;
+	double asked_seconds;
+} Advice;
+
+/* A failure whose message is fit for a log line and for any database encoding. */
+TcoFailure *
+tco_failure(TcoProblem problem, const char *format, ...)
+{
+	TcoFailure *failure = palloc0(sizeof(TcoFailure));
+	va_list arguments;
+
+	failure->problem = problem;
+	failure->message = palloc(MAX_MESSAGE_BYTES);
+	va_start(arguments, format);
+	vsnprintf(failure->message, MAX_MESSAGE_BYTES, format, arguments);
+	va_end(arguments);
+	for (char *p = failure->message; *p != '\0'; p++)
+	{
+		if (*p < ' ' || *p > '~')
+			*p = *p == '\n' ? ' ' : '?';
+	}
+	return failure;
+}
+
+/* Keep some text out of every later message. */
+void
+tco_gcp_keep_secret(TcoGcp *gcp, const char *secret)
+{
+	MemoryContext caller = MemoryContextSwitchTo(gcp->context);
+
+	gcp->secrets = lappend(gcp->secrets, pstrdup(secret));
+	MemoryContextSwitchTo(caller);
+}
+
+/* A server's words, in case it quotes what it was sent. */
+char *
+tco_gcp_without_secrets(const TcoGcp *gcp, const char *text)
+{
+	char *clean = pstrdup(text != NULL ? text : "");
+	ListCell *cell;
+
+	foreach (cell, gcp->secrets)
+	{
+		const char *secret = lfirst(cell);
+		Size length = strlen(secret);
+
+		for (char *p = clean; (p = strstr(p, secret)) != NULL; p += length)
+			memset(p, '*', length);
+	}
+	return clean;
+}
+
+/* Whether an error gives a reason, in either of the places that Google's APIs use. */
+static bool
+has_reason(const TcoJson *document, const char *reason)
+{
+	const TcoJson *lists[] = {tco_json_get(document, "error.details"),
+							  tco_json_get(document, "error.errors")};
+
+	for (int list = 0; list < lengthof(lists); list++)
+	{
+		for (int i = 0; i < tco_json_length(lists[list]); i++)
+		{
+			if (tco_json_is(tco_json_item(lists[list], i), "reason", reason))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* The seconds that a server has asked to be left alone for, or 0. */
+static double
+asked_seconds(const TcoReply *reply, const TcoJson *document)
+{
+	const TcoJson *details = tco_json_get(document, "error.details");
+	double seconds = (double) reply->retry_after;
+
+	for (int i = 0; i < tco_json_length(details); i++)
+	{
+		const char *delay = tco_json_text(tco_json_item(details, i), "retryDelay");
+
+		if (delay != NULL && strtod(delay, NULL) > seconds)
+			seconds = strtod(delay, NULL);
+	}
+	return seconds;
+}
+
+/* What an error from an API, or the flat one of the token endpoint, says. */
+static const char *
+error_words(const TcoJson *document)
+{
+	const char *code = tco_json_text(document, "error");
+	const char *description = tco_json_text(document, "error_description");
+
+	if (document == NULL)
+		return "the reply is not JSON";
+	if (code != NULL)
+		return description != NULL ? psprintf("%s: %s", code, description) : code;
+	return tco_json_text(document, "error.message");
+}
+
+/* The meaning of a whole reply that is no success. */
+static TcoFailure *
+judge_error(const TcoGcp *gcp, const TcoReply *reply, const TcoJson *document, Advice *advice)
+{
+	int status = reply->status;
+	TcoProblem problem = TCO_REJECTED;
+	TcoFailure *failure;
+
+	advice->asked_seconds = asked_seconds(reply, document);
+	advice->rate_limited = status == 429 || has_reason(document, "rateLimitExceeded") ||
+						   has_reason(document, "RATE_LIMIT_EXCEEDED");
+	advice->retry = advice->rate_limited || status == 200 || status == 408 || status >= 500 ||
+					tco_json_is(document, "error", "internal_failure") ||
+					tco_json_is(document, "error", "server_error") ||
+					tco_json_is(document, "error", "temporarily_unavailable");
+
+	if (advice->retry)
+		problem = TCO_UNAVAILABLE;
+	else if (has_reason(document, "SERVICE_DISABLED") ||
+			 has_reason(document, "accessNotConfigured"))
+		problem = TCO_DISABLED;
+	else if (status == 401)
+		problem = TCO_CREDENTIALS;
+	else if (status == 403)
+		problem = TCO_DENIED;
+
+	failure = tco_failure(problem, "HTTP %d: %s", status,
+						  status / 100 == 3 ? "redirects are not followed"
+											: tco_gcp_without_secrets(gcp, error_words(document)));
+	failure->status = status;
+	return failure;
+}
+
+/* Make a request once. */
+static TcoFailure *
+attempt(TcoGcp *gcp, const TcoRequest *request, const TcoJson **document, Advice *advice)
+{
+	TcoReply reply = tco_http_send(gcp->http, request);
+
+	gcp->requests++;
+	*advice = (Advice){.retry = reply.transfer == TCO_TRANSFER_BROKE};
+	if (reply.transfer == TCO_TRANSFER_BROKE || reply.transfer == TCO_TRANSFER_REFUSED)
+		return tco_failure(TCO_UNAVAILABLE, "%s", reply.error);
+	if (reply.transfer == TCO_TRANSFER_TOO_LARGE || tco_json_is_too_large(reply.body, reply.length))
+		return tco_failure(TCO_TOO_LARGE, "the reply is too large (over %d MB, or too many values)",
+						   TCO_MAX_REPLY_BYTES / (1024 * 1024));
+
+	*document = tco_json_parse(reply.body, reply.length);
+	if (reply.status == 200 && *document != NULL && tco_json_get(*document, "error") == NULL)
+		return NULL;
+	return judge_error(gcp, &reply, *document, advice);
+}
+
+/* The milliseconds to wait after some failed attempts, with up to a quarter more at random. */
+static int64
+backoff(int attempts, const Advice *advice)
+{
+	double delay = (double) tco_gcp_retry_delay_ms * (1 << (attempts - 1));
+
+	if (advice->asked_seconds > 0)
+		delay = Max(delay, advice->asked_seconds * 1000);
+	else if (advice->rate_limited)
+		delay *= RATE_LIMIT_FACTOR;
+	return (int64) (delay * (1 + pg_prng_double(&pg_global_prng_state) / 4));
+}
+
+/* Whether a service has failed so often in this pass that retries would only delay the others. */
+static bool
+is_down(const TcoGcp *gcp, const char *service)
+{
+	ListCell *cell;
+	int count = 0;
+
+	foreach (cell, gcp->given_up)
+		count += strcmp(lfirst(cell), service) == 0;
+	return count >= MAX_GIVEN_UP;
+}
+
+/* Get a JSON object, which lasts as long as the current memory context. */
+TcoFailure *
+tco_gcp_exchange(TcoGcp *gcp, const char *service, TcoRequest request, const TcoJson **document)
+{
+	MemoryContext caller;
+	TcoFailure *failure;
+	int attempts = 0;
+	Advice advice;
+
+	request.timeout_ms = tco_gcp_timeout_ms;
+	for (;;)
+	{
+		failure = attempt(gcp, &request, document, &advice);
+		if (failure == NULL || !advice.retry)
+			return failure;
+		if (++attempts >= (advice.rate_limited ? MAX_RATE_LIMITED_ATTEMPTS : MAX_ATTEMPTS) ||
+			advice.asked_seconds > MAX_ASKED_SECONDS || is_down(gcp, service))
+			break;
+		tco_sleep(backoff(attempts, &advice));
+	}
+
+	caller = MemoryContextSwitchTo(gcp->context);
+	gcp->given_up = lappend(gcp->given_up, pstrdup(service));
+	MemoryContextSwitchTo(caller);
+	return tco_failure(failure->problem, "%.500s (gave up after attempt %d)", failure->message,
+					   attempts);
+}
