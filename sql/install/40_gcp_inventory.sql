@@ -102,8 +102,13 @@ CREATE TABLE tco_internal.tpu (
 ) WITH (fillfactor = 70);
 COMMENT ON TABLE tco_internal.tpu IS 'each TPU ever seen: a whole slice for a node, one host for a VM';
 CREATE INDEX tpu_by_name ON tco_internal.tpu (project, name);
+COMMENT ON INDEX tco_internal.tpu_by_name IS 'finds the record of a listed TPU';
+CREATE INDEX tpu_by_creation ON tco_internal.tpu (created_at);
+COMMENT ON INDEX tco_internal.tpu_by_creation IS 'finds the first hour, and a node under another name of its project';
 CREATE INDEX tpu_live ON tco_internal.tpu (project) WHERE deleted_at IS NULL;
+COMMENT ON INDEX tco_internal.tpu_live IS 'the TPUs that are not deleted';
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.tpu', '');
+COMMENT ON SEQUENCE tco_internal.tpu_tpu_id_seq IS 'numbers the TPUs';
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.tpu_tpu_id_seq', '');
 
 CREATE TABLE tco_internal.tpu_span (
@@ -120,7 +125,9 @@ CREATE TABLE tco_internal.tpu_span (
 COMMENT ON TABLE tco_internal.tpu_span IS
 	'the history of each TPU, in periods of one state, plan and set of labels; the present one has no end';
 CREATE UNIQUE INDEX tpu_span_open ON tco_internal.tpu_span (tpu_id) WHERE to_time IS NULL;
+COMMENT ON INDEX tco_internal.tpu_span_open IS 'the present span of each TPU';
 CREATE INDEX tpu_span_billed ON tco_internal.tpu_span USING gist (tstzrange(from_time, to_time)) WHERE billed;
+COMMENT ON INDEX tco_internal.tpu_span_billed IS 'finds the spans that bill in a period';
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.tpu_span', '');
 
 CREATE TABLE tco_internal.reservation (

@@ -29,6 +29,7 @@ CREATE TABLE tco_internal.tpu_sample (
 );
 COMMENT ON TABLE tco_internal.tpu_sample IS 'each TPU''s readings in each recent slot';
 CREATE INDEX tpu_sample_by_time ON tco_internal.tpu_sample (from_time);
+COMMENT ON INDEX tco_internal.tpu_sample_by_time IS 'finds the samples that have aged out';
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.tpu_sample', '');
 
 CREATE TABLE tco_internal.tpu_usage (
@@ -47,10 +48,10 @@ CREATE TABLE tco_internal.tpu_usage (
 );
 COMMENT ON TABLE tco_internal.tpu_usage IS 'each TPU''s readings in each hour, kept for good';
 CREATE INDEX tpu_usage_by_time ON tco_internal.tpu_usage USING brin (hour);
-
--- This finds the start of an idle run in one probe, however long the run is.
+COMMENT ON INDEX tco_internal.tpu_usage_by_time IS 'finds the rows of a period';
 CREATE INDEX tpu_usage_breaks ON tco_internal.tpu_usage (tpu_id, hour)
 	WHERE busy_slots <> 0 OR idle_slots = 0 OR after_gap;
+COMMENT ON INDEX tco_internal.tpu_usage_breaks IS 'finds the start of an idle run in one probe';
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.tpu_usage', '');
 
 CREATE TABLE tco_internal.unattributed_usage (

@@ -84,6 +84,7 @@ COMMENT ON FUNCTION tco_internal.check_commitment() IS 'refuse a row of tco.comm
 
 CREATE TRIGGER commitment_is_valid AFTER INSERT OR UPDATE ON tco.commitment
 	FOR EACH ROW EXECUTE FUNCTION tco_internal.check_commitment();
+COMMENT ON TRIGGER commitment_is_valid ON tco.commitment IS 'checks each row, and writes nothing';
 
 -- One hour at a time: memory is that of one fleet, and a filter on a view's hour skips the others.
 CREATE FUNCTION tco_internal.hours_between(from_time timestamptz, to_time timestamptz, first_time timestamptz)

@@ -125,8 +125,6 @@ $$;
 COMMENT ON FUNCTION tco_internal.tpus_in_hour(tco.price_catalog, timestamptz) IS
 	'the rows of tco.tpu_hour for one hour';
 
-CREATE INDEX tpu_by_creation ON tco_internal.tpu (created_at);
-
 CREATE FUNCTION tco_internal.tpu_hours(from_time timestamptz, to_time timestamptz)
 RETURNS TABLE (
 	tpu_id numeric, hour timestamptz, project text, region text, zone text, name text, accelerator text,

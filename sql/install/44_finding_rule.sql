@@ -116,7 +116,7 @@ COMMENT ON FUNCTION tco_internal.label_expiry(text, text) IS 'when a label says 
 -- Each probe reads a bounded stretch of one TPU's hours, whatever the length of its history.
 CREATE VIEW tco_internal.tpu_evidence AS
 SELECT r.tpu_id, r.name, s.labels, r.chips, r.running_since, m.at, l.idle_after, l.long_running_after,
-	l.temporary_after, l.temporary_words, l.underused_below, l.look_back, w.judged_from,
+	l.temporary_after, l.temporary_words, l.underused_below, l.look_back, w.judged_from, w.idle_from, w.look_from,
 	greatest(newest.known_until, r.running_since) AS known_until, newest.attribution,
 	coalesce(newest.known_until >= m.at - interval '1 hour', false) AS fresh,
 	run.idle_since, recent.*
@@ -126,7 +126,7 @@ CROSS JOIN LATERAL (SELECT * FROM tco_internal.thresholds(r.project) OFFSET 0) l
 CROSS JOIN (SELECT tco_internal.metered_until() OFFSET 0) m (at)
 CROSS JOIN LATERAL (
 	SELECT judged_from,
-		greatest(judged_from, tco_internal.utc_plus(m.at, l.idle_after * -2 - interval '15 minutes')) AS idle_from,
+		greatest(judged_from, tco_internal.utc_plus(m.at, -greatest(l.idle_after * 2, '1 hour'))) AS idle_from,
 		greatest(judged_from, tco_internal.utc_plus(m.at, -l.look_back)) AS look_from
 	FROM tco_internal.utc_plus(r.running_since, l.startup_grace) AS judged_from
 	OFFSET 0) w
@@ -177,7 +177,7 @@ CROSS JOIN LATERAL (
 CROSS JOIN LATERAL (
 	SELECT 'idle', e.idle_since, format('no work for %s, with idle readings for %s of the last %s (%s)',
 			tco_internal.hours_text(e.at - e.idle_since), tco_internal.hours_text(e.idle_time),
-			tco_internal.hours_text(least(e.at - e.idle_since, e.idle_after * 2 + interval '15 minutes')),
+			tco_internal.hours_text(e.at - greatest(e.idle_since, e.idle_from)),
 			e.attribution), e.chips
 	WHERE f.idle
 	UNION ALL
@@ -188,7 +188,7 @@ CROSS JOIN LATERAL (
 	WHERE f.expiry <= e.at OR e.at - e.running_since >= e.long_running_after
 		OR (f.temporary IS NOT NULL AND f.expiry IS NULL AND e.at - e.running_since >= e.temporary_after)
 	UNION ALL
-	SELECT 'underused', e.at - e.looked_at, concat_ws(' and ',
+	SELECT 'underused', e.look_from, concat_ws(' and ',
 			'mean duty cycle ' || round(e.duty_cycle::numeric * 100) || '%',
 			format('at most %s of %s chips busy', round(e.active_share * e.chips), e.chips))
 			|| format(', with readings for %s of the last %s',
@@ -197,11 +197,11 @@ CROSS JOIN LATERAL (
 	WHERE NOT f.idle AND e.fresh AND e.was_busy AND e.chips > 1 AND e.known_time * 2 >= e.look_back
 		AND (e.duty_cycle < e.underused_below OR e.active_share <= 0.5)
 	UNION ALL
-	SELECT 'unmeasured', CASE WHEN e.fresh THEN e.at - e.looked_at ELSE e.known_until END,
+	SELECT 'unmeasured', CASE WHEN e.fresh THEN e.look_from ELSE e.known_until END,
 		format('busy or idle is known for %s of the last %s',
 			tco_internal.hours_text(e.known_time), tco_internal.hours_text(e.looked_at))
 			|| CASE WHEN e.fresh THEN '' ELSE ', and not for the last hour' END, NULL
 	WHERE NOT f.idle AND e.at - e.judged_from >= e.idle_after
-		AND (NOT e.fresh OR e.known_time * 2 < least(e.looked_at, e.look_back))
+		AND (NOT e.fresh OR e.known_time * 2 < e.looked_at)
 ) v (rule, since, evidence, wasted_chips);
 COMMENT ON VIEW tco_internal.tpu_verdict IS 'the rules that each running TPU breaks, and the chips that it could give up';

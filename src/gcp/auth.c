@@ -72,7 +72,7 @@ static TcoFailure *
 read_credentials(TcoGcp *gcp, const char *path)
 {
 	char *text = palloc(MAX_FILE_BYTES);
-	int file = OpenTransientFile(path, O_RDONLY | O_NONBLOCK | PG_BINARY);
+	int file = OpenTransientFile(path, O_RDONLY | O_NONBLOCK);
 	ssize_t length = file >= 0 ? read(file, text, MAX_FILE_BYTES) : -1;
 	int error = errno;
 

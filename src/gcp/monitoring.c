@@ -125,6 +125,9 @@ find_host(Reader *reader, const TcoJson *series)
 	copy_label(key.zone, labels, "location");
 	copy_label(key.zone, labels, "zone");
 	copy_label(key.host, labels, reader->source->host_label);
+	/* Without a name, a series of idle_duration would be counted as one more host of its zone. */
+	if (reader->metric == IDLE_DURATION)
+		key.name[0] = '?';
 	copy_label(key.name, labels, reader->metric == IDLE_DURATION ? "node_id" : "node_name");
 	if (key.host[0] == '\0' && digits >= MIN_INSTANCE_ID_DIGITS && digits < LABEL_BYTES &&
 		chip[digits] == '-')

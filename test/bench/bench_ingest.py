@@ -50,7 +50,8 @@ class Google:
         token = json.loads(self.ask(
             "GET", "/computeMetadata/v1/instance/service-accounts/default/token",
             headers={"Metadata-Flavor": "Google"}))["access_token"]
-        headers = {"Authorization": "Bearer " + token, "Accept-Encoding": "gzip", "User-Agent": "gzip"}
+        headers = {"Authorization": "Bearer " + token,
+                   "Accept-Encoding": "gzip", "User-Agent": "gzip"}
         start = time.perf_counter()
         for request in requests:
             if "pageSize" in request["url"]:
@@ -82,14 +83,16 @@ def watch(session, passes):
             peak = max(peak, private_megabytes(pid))
             time.sleep(0.02)
         after += [private_megabytes(pid)] * (int(session.run(count)) - first - len(after))
-    same_answer("the run log", session.run("SELECT bool_and(status = 'ok') FROM tco.ingest_run"), "t")
+    same_answer("the run log",
+                session.run("SELECT bool_and(status = 'ok') FROM tco.ingest_run"), "t")
     return peak, after
 
 
 def last_pass(session):
     """The seconds of the last pass, and the points that it read."""
     seconds, points = session.run("""
-        SELECT extract(epoch FROM max(finished_at) - pass_at), sum(rows) FILTER (WHERE step LIKE '%metrics')
+        SELECT extract(epoch FROM max(finished_at) - pass_at),
+            sum(rows) FILTER (WHERE step LIKE '%metrics')
         FROM tco.ingest_run GROUP BY pass_at ORDER BY pass_at DESC LIMIT 1""").split("|")
     return float(seconds), int(points)
 
@@ -110,11 +113,14 @@ def large_fleet(google, settings):
     session = begin(google, {**settings, "tco.backfill": "1d", "tco.poll_interval": "1d"}, tpus)
     peak, _ = watch(session, 1)
     seconds, points = last_pass(session)
-    same_answer("the idle rule", session.run("SELECT count(*) FROM tco.tpu_finding WHERE rule = 'idle'"),
+    same_answer("the idle rule",
+                session.run("SELECT count(*) FROM tco.tpu_finding WHERE rule = 'idle'"),
                 str(len(range(0, tpus, 10))))
     figure("a day's backfill", f"{seconds:.1f} s", f"{points:,} points")
-    figure("  points a second", f"{points / seconds:,.0f}", target("100,000", points / seconds >= 1e5))
-    figure("  only downloading the same replies", f"{google.download(google.control()['requests']):.1f} s")
+    figure("  points a second", f"{points / seconds:,.0f}",
+           target("100,000", points / seconds >= 1e5))
+    figure("  only downloading the same replies",
+           f"{google.download(google.control()['requests']):.1f} s")
 
     session.close()
     google.control()
@@ -139,8 +145,9 @@ def many_passes(google, settings):
     session = begin(google, {**settings, "tco.backfill": "1h", "tco.poll_interval": "1s"}, 80)
     _, after = watch(session, passes)
     early, late = (statistics.median(after[passes * part // 10:][:passes // 10]) for part in (1, 9))
-    figure("requests in a pass", session.run(
-        "SELECT mode() WITHIN GROUP (ORDER BY n) FROM (SELECT sum(requests) FROM tco.ingest_run GROUP BY pass_at) p (n)"))
+    figure("requests in a pass", session.run("""
+        SELECT mode() WITHIN GROUP (ORDER BY n)
+        FROM (SELECT sum(requests) FROM tco.ingest_run GROUP BY pass_at) p (n)"""))
     figure("memory in the second tenth of the passes", f"{early:.1f} MB")
     figure("memory in the last tenth", f"{late:.1f} MB", target("flat", late < early + 2))
     session.close()
@@ -152,36 +159,46 @@ def history(days):
     session = restart()
     session.run(f"""
         SET client_min_messages = warning; DROP EXTENSION tco; CREATE EXTENSION tco;
-        SELECT date_trunc('day', now()) AS stop, date_trunc('day', now()) - interval '{days} days' AS start \\gset
+        SELECT date_trunc('day', now()) AS stop,
+            date_trunc('day', now()) - interval '{days} days' AS start \\gset
         INSERT INTO tco_internal.gcp_cursor VALUES ('meter', '*', :'stop');
         INSERT INTO tco.commitment VALUES
             ('c', 'tpu-v5e', 'us-central1', {tpus * 3}, '0.84 USD/chip-hour', :'start', '3 years');
         INSERT INTO tco_internal.tpu (
-            tpu_id, kind, project, region, zone, name, accelerator, chips, created_at, running_since, last_seen_at)
-        SELECT n, 'node', 'project-' || n % {PROJECTS}, region, region || '-a', 'tpu-' || n, 'tpu-v5e', 8,
+            tpu_id, kind, project, region, zone, name, accelerator, chips, created_at,
+            running_since, last_seen_at)
+        SELECT n, 'node', 'project-' || n % {PROJECTS}, region, region || '-a',
+            'tpu-' || n, 'tpu-v5e', 8,
             :'start', :'start', :'stop'
-        FROM generate_series(1, {tpus}) n, LATERAL (SELECT (ARRAY['us-central1', 'us-east5'])[n % 2 + 1]) r (region);
+        FROM generate_series(1, {tpus}) n,
+            LATERAL (SELECT (ARRAY['us-central1', 'us-east5'])[n % 2 + 1]) r (region);
         INSERT INTO tco_internal.tpu_span
-        SELECT n, week, nullif(least(week + interval '7 days', :'stop'), :'stop'), 'READY', 'on_demand',
+        SELECT n, week, nullif(least(week + interval '7 days', :'stop'), :'stop'),
+            'READY', 'on_demand',
             jsonb_build_object('team', n % 30), true
         FROM generate_series(:'start', :'stop'::timestamptz - interval '1 day', '7 days') week,
             generate_series(1, {tpus}) n;
-        INSERT INTO tco_internal.tpu_usage (tpu_id, hour, busy_slots, idle_slots, duty_cycle, active_share)
-        SELECT n, hour, CASE WHEN n % 10 > 0 THEN 1023 ELSE 0 END, CASE WHEN n % 10 > 0 THEN 1024 ELSE 4095 END, 0.7, 1
+        INSERT INTO tco_internal.tpu_usage (
+            tpu_id, hour, busy_slots, idle_slots, duty_cycle, active_share)
+        SELECT n, hour, CASE WHEN n % 10 > 0 THEN 1023 ELSE 0 END,
+            CASE WHEN n % 10 > 0 THEN 1024 ELSE 4095 END, 0.7, 1
         FROM generate_series(:'start', :'stop'::timestamptz - interval '1 hour', '1 hour') hour,
             LATERAL (SELECT generate_series(1, {tpus}) WHERE hour IS NOT NULL OFFSET 0) t (n);
         VACUUM ANALYZE; SET jit = on""")
     day, total = session.time("""
-        SELECT count(*), round(sum(cost)) FROM tco_internal.tpu_hours(:'stop'::timestamptz - interval '1 day', :'stop')""")
+        SELECT count(*), round(sum(cost))
+        FROM tco_internal.tpu_hours(:'stop'::timestamptz - interval '1 day', :'stop')""")
     same_answer("a day's cost", total, f"{tpus * 24}|{round(24 * tpus * (3 * 0.84 + 5 * 1.20))}")
-    times = [day] + [session.time(f"SELECT count(t) FROM tco.{view} t")[0] for view in ("tpu", "tpu_finding")]
+    times = [day] + [session.time(f"SELECT count(t) FROM tco.{view} t")[0]
+                     for view in ("tpu", "tpu_finding")]
     session.close()
     return times
 
 
 def views():
     heading(f"Views: {scaled(2000):,} TPUs with a year of history, against a week of it")
-    for label, week, year in zip(("a day of tpu_hour", "tpu", "tpu_finding"), history(7), history(365)):
+    for label, week, year in zip(("a day of tpu_hour", "tpu", "tpu_finding"),
+                                 history(7), history(365)):
         figure(label, f"{year * 1000:.0f} ms", f"against {week * 1000:.0f} ms")
 
 

@@ -141,7 +141,8 @@ class Apis:
         require(query.get("aggregation.perSeriesAligner")
                 == ("ALIGN_MIN" if match[1] == fleet.IDLE_DURATION else "ALIGN_MEAN"),
                 "The fake has no points for that aligner")
-        window = (epoch(query.get("interval.startTime", "")), epoch(query.get("interval.endTime", "")),
+        window = (epoch(query.get("interval.startTime", "")),
+                  epoch(query.get("interval.endTime", "")),
                   int(period[1]), self.world.get("newest", float("inf")))
         require(window[0] < window[1], "The interval is empty")
 

@@ -11,8 +11,10 @@ from apis import Refusal
 
 AUDIENCE = "https://oauth2.googleapis.com/token"
 SCOPE = "https://www.googleapis.com/auth/cloud-platform"
+JWT_GRANT = "urn:ietf:params:oauth:grant-type:jwt-bearer"
 EMAIL = "tco@example.iam.gserviceaccount.com"
-USER = {"client_id": "an id", "client_secret": "secret-client+&=", "refresh_token": "1//secret-refresh"}
+USER = {"client_id": "an id", "client_secret": "secret-client+&=",
+        "refresh_token": "1//secret-refresh"}
 SHA256_PREFIX = bytes.fromhex("3031300d060960864801650304020105000420")
 
 
@@ -34,7 +36,8 @@ class Auth:
         self.modulus = int(openssl("rsa", "-noout", "-modulus", text=key).split("=")[1], 16)
         self.tokens = {}
         files = {
-            "service_account": {"client_email": EMAIL, "private_key_id": "key-1", "private_key": key,
+            "service_account": {"client_email": EMAIL, "private_key_id": "key-1",
+                                "private_key": key,
                                 "token_uri": AUDIENCE},
             "authorized_user": {**USER, "quota_project_id": "quota-project"},
         }
@@ -52,7 +55,8 @@ class Auth:
         digest = SHA256_PREFIX + hashlib.sha256(assertion.rsplit(".", 1)[0].encode()).digest()
         padded = b"\0\1" + b"\xff" * (256 - 3 - len(digest)) + b"\0" + digest
         issued = claims.get("iat", 0)
-        return (pow(int.from_bytes(signature, "big"), 65537, self.modulus) == int.from_bytes(padded, "big")
+        return (pow(int.from_bytes(signature, "big"), 65537, self.modulus)
+                == int.from_bytes(padded, "big")
                 and header == {"alg": "RS256", "typ": "JWT", "kid": "key-1"}
                 and claims == {"iss": EMAIL, "scope": SCOPE, "aud": AUDIENCE, "iat": issued,
                                "exp": issued + 3600}
@@ -61,14 +65,15 @@ class Auth:
     def issue(self, kind, lifetime):
         token = "ya29.secret-" + secrets.token_hex(16)
         self.tokens[token] = kind
-        return 200, json.dumps({"access_token": token, "expires_in": lifetime, "token_type": "Bearer"})
+        return 200, json.dumps(
+            {"access_token": token, "expires_in": lifetime, "token_type": "Bearer"})
 
     def exchange(self, form, lifetime):
         """The status and body for a POST to the token endpoint."""
         grant = form.pop("grant_type", None)
         if grant == "refresh_token" and form == USER:
             return self.issue("user", str(lifetime))
-        if grant == "urn:ietf:params:oauth:grant-type:jwt-bearer" and self.accepts(form["assertion"]):
+        if grant == JWT_GRANT and self.accepts(form["assertion"]):
             return self.issue("account", lifetime)
         return 400, json.dumps(
             {"error": "invalid_grant", "error_description": f"Not accepted: {list(form.values())}"})

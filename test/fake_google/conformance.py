@@ -44,9 +44,11 @@ def check(folder):
     world["unreachable"] = ["europe-west4-a"]
     world["reservations"].append({**world["reservations"][0], "family": "POD_SLICE_CT5P"})
     google = apis.Apis(world)
-    window = {"interval.startTime": fleet.utc(1999999000), "interval.endTime": fleet.utc(2000000100),
+    window = {"interval.startTime": fleet.utc(1999999000),
+              "interval.endTime": fleet.utc(2000000100),
               "aggregation.alignmentPeriod": "300s", "pageSize": "50"}
-    requests = [("cloudasset", "/v1/organizations/1/assets", {"contentType": "RESOURCE", "assetTypes": kind})
+    requests = [("cloudasset", "/v1/organizations/1/assets",
+                 {"contentType": "RESOURCE", "assetTypes": kind})
                 for kind in ("tpu.googleapis.com/Node", "compute.googleapis.com/Instance",
                              "compute.googleapis.com/Reservation")]
     requests += [("cloudbilling", "/v1/services/6F81-5844-456A/skus", {})]
@@ -54,7 +56,8 @@ def check(folder):
         requests += [("tpu", f"/v2/projects/{project}/locations/-/nodes", {})]
         requests += [("monitoring", f"/v3/projects/{project}/timeSeries", {
             **window, "filter": f'metric.type = "{metric}"', "aggregation.perSeriesAligner":
-            "ALIGN_MIN" if metric == fleet.IDLE_DURATION else "ALIGN_MEAN"}) for metric in fleet.METRICS]
+            "ALIGN_MIN" if metric == fleet.IDLE_DURATION else "ALIGN_MEAN"})
+            for metric in fleet.METRICS]
 
     documents = {name: load(f"{name}.{method[1]}") for name, method in apis.METHODS.items()}
     inner = {"Node": load("tpu.v1"), "Instance": load("compute.v1.subset")}
@@ -66,12 +69,14 @@ def check(folder):
         method = method["methods"]["list"]
         known = {**document["parameters"], **method["parameters"]}
         for name in apis.METHODS[service][3] | apis.STANDARD_PARAMETERS:
-            if name not in known or query.get(name) not in [None, *known[name].get("enum", [query.get(name)])]:
-                yield f"{service} does not take {name}={query.get(name)}"
+            value = query.get(name)
+            if name not in known or value not in [None, *known[name].get("enum", [value])]:
+                yield f"{service} does not take {name}={value}"
         if not re.fullmatch(re.sub(r"\{.*?\}", ".+", method["path"]), path[1:]):
             yield f"{service} has no {path}"
 
-        reply = json.loads(google.answer(service, path, {key: [value] for key, value in query.items()}))
+        reply = json.loads(
+            google.answer(service, path, {key: [value] for key, value in query.items()}))
         yield from departures(document, method["response"], reply, service)
         if reply:
             yield "checked " + method["response"]["$ref"]
@@ -81,7 +86,8 @@ def check(folder):
             yield "checked " + kind
 
     # The check can fail: version 1 has no Spot.
-    yield from departures(inner["Node"], {"$ref": "Node"}, {"schedulingConfig": {"spot": True}}, "control")
+    yield from departures(inner["Node"], {"$ref": "Node"},
+                          {"schedulingConfig": {"spot": True}}, "control")
 
 
 if __name__ == "__main__":

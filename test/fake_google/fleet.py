@@ -109,7 +109,8 @@ def reservation(spec):
         body["aggregateReservation"] = without_empty({
             "vmFamily": "VM_FAMILY_CLOUD_TPU_" + spec["family"],
             "reservedResources": [{"accelerator": {"acceleratorCount": spec["count"]}}],
-            "inUseResources": spec["used"] and [{"accelerator": {"acceleratorCount": spec["used"]}}],
+            "inUseResources": spec["used"] and [
+                {"accelerator": {"acceleratorCount": spec["used"]}}],
         })
     else:
         body["specificReservation"] = {
@@ -122,7 +123,8 @@ def asset(project, thing):
     """The asset of a TPU or reservation. A node's bears the project's number, the others its id."""
     place = f"//compute.googleapis.com/projects/{project['id']}/zones/{thing['zone']}"
     if "count" in thing:
-        kind, name, data = "Reservation", f"{place}/reservations/{thing['name']}", reservation(thing)
+        kind, data = "Reservation", reservation(thing)
+        name = f"{place}/reservations/{thing['name']}"
     elif thing["kind"] == "node":
         kind, data = "Node", node(thing, project["number"], 1)
         name = "//tpu.googleapis.com/" + data["name"]
@@ -173,7 +175,8 @@ def points(name, level, idle_from, created, gap, window):
         elif idle:
             continue
         else:
-            value = {"doubleValue": {"memory_used": MEMORY / 4, "memory_total": MEMORY}.get(name, level)}
+            value = {"doubleValue": {
+                "memory_used": MEMORY / 4, "memory_total": MEMORY}.get(name, level)}
         texts.append(json.dumps(
             {"interval": {"startTime": utc(at), "endTime": utc(at)}, "value": value},
             separators=(",", ":")))

@@ -84,7 +84,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
             if self.hang():
                 self.reply(*self.true_answer())
         elif kind == "html":
-            self.reply(fault.get("status", 502), "<html>Bad Gateway</html>", {"Content-Type": "text/html"})
+            self.reply(fault.get("status", 502), "<html>Bad Gateway</html>",
+                       {"Content-Type": "text/html"})
         elif kind == "truncated":
             self.reply(200, self.true_answer()[1][:-1])
         elif kind == "oversized":
