@@ -2,13 +2,20 @@ EXTENSION = tco
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" tco.control)
 
 # These goals install the packages they lack, PGXS among them, so they cannot rely on it.
-SANDBOX_GOALS = demo psql test bench lint format
+SANDBOX_GOALS = demo psql test bench lint format dashboard test-dashboard sanitize fuzz \
+	test-versions test-packages dist deb freeze
+OTHER_GOALS = $(filter-out $(SANDBOX_GOALS),$(MAKECMDGOALS))
 
 ifneq ($(filter $(SANDBOX_GOALS),$(MAKECMDGOALS)),)
 
-.PHONY: $(SANDBOX_GOALS)
+.NOTPARALLEL:
+.PHONY: $(SANDBOX_GOALS) $(OTHER_GOALS)
 $(SANDBOX_GOALS):
 	@bash test/$@.sh $(ONLY)
+
+# As in "make clean test".
+$(OTHER_GOALS):
+	@$(MAKE) --no-print-directory $@
 
 else
 
@@ -26,9 +33,19 @@ REGRESS_OPTS = --load-extension=tco --encoding=UTF8 --no-locale
 PG_CONFIG ?= pg_config
 override with_llvm = no
 PGXS := $(shell $(PG_CONFIG) --pgxs)
+ifeq ($(wildcard $(PGXS)),)
+$(error PostgreSQL's build files are missing: install the server's headers, or set PG_CONFIG)
+endif
 include $(PGXS)
 
-$(OBJS): $(wildcard src/*.h src/*/*.h) tco.control
+$(OBJS): $(wildcard src/*.h src/*/*.h) tco.control build/built-for
+
+# This file changes with the server and the flags, so that no object outlives them.
+export TCO_BUILT_FOR := $(VERSION) $(includedir_server) $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+.PHONY: always
+build/built-for: always
+	@mkdir -p build
+	@[ "$$(cat $@ 2>/dev/null)" = "$$TCO_BUILT_FOR" ] || printf '%s\n' "$$TCO_BUILT_FOR" > $@
 
 # The folder is a prerequisite so that removing or renaming a part rebuilds the script.
 $(DATA_built): $(sort $(wildcard sql/install/*.sql)) sql/install

@@ -4,9 +4,13 @@
 say() { printf '%s\n' "$*" >&2; }
 die() { say "error: $*"; exit 1; }
 
-installed() {
-	[ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
+# Prints a field of the package for this machine's architecture; others may be installed beside it.
+package_field() {
+	dpkg-query -W -f "\${Architecture} \${$2}\n" "$1" 2>/dev/null |
+		sed -En "s/^(all|$(dpkg --print-architecture)) //p"
 }
+
+installed() { [ "$(package_field "$1" db:Status-Status)" = installed ]; }
 
 as_root() {
 	if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
@@ -38,9 +42,9 @@ without_server_upgrade() {
 	local server version wanted=("$@")
 	if pg_lsclusters -h 2>/dev/null | grep -q online; then
 		for server in $(servers_upgraded_by "$@"); do
-			version=$(dpkg-query -W -f '${Version}' "$server")
+			version=$(package_field "$server" Version)
 			wanted=("${wanted[@]/%server-dev-${server#*-}/server-dev-${server#*-}=$version}")
-			installed libpq-dev || wanted+=("libpq-dev=$(dpkg-query -W -f '${Version}' libpq5)")
+			installed libpq-dev || wanted+=("libpq-dev=$(package_field libpq5 Version)")
 			if ! apt-get -s --no-install-recommends install "${wanted[@]}" >/dev/null 2>&1 ||
 				[ -n "$(servers_upgraded_by "${wanted[@]}")" ]; then
 				die "installing $* would upgrade $server and restart its running cluster." \
@@ -51,10 +55,19 @@ without_server_upgrade() {
 	printf '%s\n' "${wanted[@]}"
 }
 
+# Installs packages while a setting keeps a server package from creating its cluster.
+install_without_cluster() (
+	setting=/etc/postgresql-common/createcluster.d/tco-no-main-cluster.conf
+	trap 'as_root rm -f "$setting"' EXIT
+	trap 'exit 130' INT TERM HUP
+	as_root mkdir -p "${setting%/*}" &&
+		echo 'create_main_cluster = false' | as_root tee "$setting" >/dev/null &&
+		apt_get install "$@"
+)
+
 # Installs those of the named packages that are missing.
 need_packages() {
-	local package list missing=() status=0
-	local no_cluster=/etc/postgresql-common/createcluster.d/tco-no-main-cluster.conf
+	local package list missing=()
 	command -v dpkg-query >/dev/null || return 0
 	for package; do installed "$package" || missing+=("$package"); done
 	[ ${#missing[@]} -gt 0 ] || return 0
@@ -65,11 +78,7 @@ need_packages() {
 	apt_update_once
 	list=$(without_server_upgrade "${missing[@]}") || exit 1
 	mapfile -t missing <<<"$list"
-	as_root mkdir -p "${no_cluster%/*}"
-	echo 'create_main_cluster = false' | as_root tee "$no_cluster" >/dev/null
-	apt_get install "${missing[@]}" || status=$?
-	as_root rm -f "$no_cluster"
-	[ $status = 0 ] || die "could not install ${missing[*]}"
+	install_without_cluster "${missing[@]}" || die "could not install ${missing[*]}"
 }
 
 # Prints the major version to build for: the newest installed server, else the distribution's.

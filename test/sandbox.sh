@@ -1,10 +1,15 @@
 # shellcheck shell=bash
 # A private PostgreSQL with tco installed, in a temporary folder that is removed on exit.
 # It listens on a Unix socket in that folder only. Source this from the project's root.
+#
+# SANDBOX is the server's own folder. SANDBOX_ROOT, beside it, holds the copied installation and
+# stays the caller's, since the caller may be root and runs programs from it.
 
 set -euo pipefail
 # shellcheck source=test/packages.sh
 . test/packages.sh
+# shellcheck source=test/versions.sh
+. test/versions.sh
 
 # Forget the caller's servers and make's flags.
 for name in $(compgen -e); do
@@ -40,44 +45,65 @@ sandbox_remove() {
 	for pid in $(jobs -p); do kill "$pid" 2>/dev/null || true; done
 	[ ! -f "$SANDBOX/data/postmaster.pid" ] ||
 		as_server pg_ctl stop -s -D data -m immediate || true
-	chmod -R u+w "$SANDBOX"
-	rm -rf "$SANDBOX"
+	find "${SANDBOX%/*}" -type d ! -perm -u=w -exec chmod u+w {} +
+	rm -rf "${SANDBOX%/*}"
 }
 
-# Builds tco, starting afresh when the last build was for another server or other flags.
-build() {
-	local stamp
-	stamp="$PG_CONFIG $("$PG_CONFIG" --version) ${COPT:-}"
-	[ "$(cat build/built-for 2>/dev/null)" = "$stamp" ] || quietly make clean
-	quietly make -j"$(nproc)" all
-	echo "$stamp" >build/built-for
-}
-
-# Copies the server's installation, adds tco to the copy and puts it first on PATH.
-sandbox_create() {
-	local option folder
-	need_build_tools
-	build
+# Makes the empty folders.
+sandbox_open() {
+	local top
 	umask 022
-	SANDBOX=$(mktemp -d /tmp/tco.XXXXXX)
+	top=$(mktemp -d /tmp/tco.XXXXXX)
+	export SANDBOX=$top/run SANDBOX_ROOT=$top/root
 	trap sandbox_remove EXIT
 	trap 'exit 130' INT TERM HUP
-	for option in --bindir --pkglibdir --sharedir; do
-		folder=$("$PG_CONFIG" $option)
-		mkdir -p "$SANDBOX/root$folder"
-		tar -C "$folder" --exclude=./bitcode --exclude=./man -ch . | tar -C "$SANDBOX/root$folder" -x
-	done
-	quietly make install DESTDIR="$SANDBOX/root"
+	mkdir -m 700 "$SANDBOX"
 	give_to_server "$SANDBOX"
-	PATH=$SANDBOX/root$("$PG_CONFIG" --bindir):$PATH
-	export SANDBOX PATH PGHOST=$SANDBOX PGPORT=5432 PGUSER=postgres PGDATABASE=postgres
+	chmod 711 "$top"
+	export PGHOST=$SANDBOX PGPORT=5432 PGUSER=postgres PGDATABASE=postgres
+}
+
+# Prints where the copy has the folder that an option of pg_config names.
+sandbox_path() { echo "$SANDBOX_ROOT$("$PG_CONFIG" "$1")"; }
+
+# Copies the installation of PG_CONFIG, without any tco that it has, and puts the copy first on PATH.
+sandbox_copy_server() {
+	local option prefix
+	prefix=$(dirname "$("$PG_CONFIG" --bindir)")
+	if [ -d "$prefix/conda-meta" ]; then
+		conda_clone "$prefix" "$SANDBOX_ROOT$prefix"
+	else
+		for option in --bindir --pkglibdir --sharedir; do
+			mkdir -p "$(sandbox_path $option)"
+			tar -C "$("$PG_CONFIG" $option)" --exclude=./bitcode --exclude=./man \
+				--exclude=tco.so --exclude=tco.control --exclude='tco--*' -ch . |
+				tar -C "$(sandbox_path $option)" --no-same-owner -x
+		done
+	fi
+	[ "$("$(sandbox_path --bindir)/pg_config" --sharedir)" = "$(sandbox_path --sharedir)" ] ||
+		die "a copy of the server of $PG_CONFIG would still read the files of the original"
+	PATH=$(sandbox_path --bindir):$PATH
+}
+
+# Builds tco for PG_CONFIG and installs it in a copy of that server.
+sandbox_install() {
+	sandbox_copy_server
+	quietly make -j"$(nproc)" install DESTDIR="$SANDBOX_ROOT"
+}
+
+# A sandbox with tco in the server that PG_CONFIG or POSTGRES names, else in the newest packaged one.
+sandbox_create() {
+	need_postgres "${POSTGRES:-}"
+	sandbox_open
+	sandbox_install
 }
 
 # Starts the server, with the lines of SERVER_SETTINGS in postgresql.conf.
 sandbox_start() {
 	quietly as_server initdb -D data -U postgres -A trust -E UTF8 --no-locale --no-sync
 	printf '%s\n' "listen_addresses = ''" "unix_socket_directories = '$SANDBOX'" "port = $PGPORT" \
-		"timezone = 'UTC'" "fsync = off" "${SERVER_SETTINGS[@]}" >>"$SANDBOX/data/postgresql.conf"
+		"timezone = 'UTC'" "fsync = off" "${SERVER_SETTINGS[@]}" |
+		as_server tee -a data/postgresql.conf >/dev/null
 	as_server pg_ctl start -s -D data -l server.log || die "$(cat "$SANDBOX/server.log")"
 }
 

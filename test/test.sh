@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # make test [ONLY='name ...']: pg_regress, then TAP, in a private server. Logs go to build/test.
 # TCO_SHARED names the folder of outside data; the checks that need it say so when it is absent.
+# POSTGRES picks a major version, and UPGRADE_FROM the one that the pg_upgrade test starts from.
 
-# shellcheck source=test/sandbox.sh
-. test/sandbox.sh
+# shellcheck source=test/tap.sh
+. test/tap.sh
 
 # Prints the files among the arguments whose names hold one of the words in ONLY.
 chosen() {
@@ -26,61 +27,58 @@ run_regress() {
 	mapfile -t names < <(chosen sql/*.sql | sed 's,.*/,,; s,\.sql$,,')
 	[ ${#names[@]} -gt 0 ] || return 0
 	sandbox_start
-	"$PG_REGRESS" --bindir= --inputdir=. --outputdir=$logs --load-extension=tco \
-		"${names[@]}" 2>&1 | tee $logs/regress.log || status=$?
+	"$(pg_regress_path)" --bindir= --inputdir=. --outputdir="$logs" --load-extension=tco \
+		"${names[@]}" 2>&1 | tee "$logs/regress.log" || status=$?
 	as_server pg_ctl stop -s -D data -m fast
-	cp "$SANDBOX/server.log" $logs/
-	[ ! -s $logs/regression.diffs ] || head -n 200 $logs/regression.diffs
-	bad=$(count '\.\.\. FAILED|^not ok ' $logs/regress.log)
-	passed=$((passed + $(count '\.\.\. ok|^ok ' $logs/regress.log)))
+	cp "$SANDBOX/server.log" "$logs/"
+	[ ! -s "$logs/regression.diffs" ] || head -n 200 "$logs/regression.diffs"
+	bad=$(count '\.\.\. FAILED|^not ok ' "$logs/regress.log")
+	passed=$((passed + $(count '\.\.\. ok|^ok ' "$logs/regress.log")))
 	failed=$((failed + (status != 0 && bad == 0 ? 1 : bad)))
 }
 
-# The tests run as the server's user, who may not be able to enter the checkout: give them a copy.
 run_tap() {
 	local files status=0 bad skips shared=${TCO_SHARED:-../shared}
 	mapfile -t files < <(chosen test/t/*.pl)
 	[ ${#files[@]} -gt 0 ] || return 0
-	cp -r README.md docs test "$SANDBOX/"
+	tap_prepare
 	shared=$(realpath -m "$shared")
 	if [ -d "$shared" ] && ! as_server test -r "$shared/corpus"; then
-		cp -r "$shared" "$SANDBOX/shared"
+		as_server mkdir shared
+		tar -C "$shared" -c . | as_server tar -C shared -x
 		shared=$SANDBOX/shared
 	fi
-	give_to_server "$SANDBOX"
-	as_server env -u PGHOST -u PGPORT -u PGUSER -u PGDATABASE TCO_SHARED="$shared" \
-		TESTDIR="$SANDBOX" TESTDATADIR="$SANDBOX/tmp_check" TESTLOGDIR="$SANDBOX/log" \
-		PERL_TEST_HARNESS_DUMP_TAP="$SANDBOX/tap" \
-		prove -j"$(nproc)" -I "$tap_modules" -I test/perl "${files[@]}" || status=$?
-	cp -r "$SANDBOX"/log "$SANDBOX"/tmp_check/log $logs/ 2>/dev/null || true
-	cat "$SANDBOX"/tap/test/t/*.pl >$logs/tap.log
-	bad=$(count '^not ok ' $logs/tap.log)
-	skips=$(count '^ok .*# skip' $logs/tap.log)
-	passed=$((passed + $(count '^ok ' $logs/tap.log) - skips))
-	skipped=$((skips + $(count '^1\.\.0 # SKIP' $logs/tap.log)))
+	in_tap_environment TCO_SHARED="$shared" TCO_OLD_INSTALL="$old_install" \
+		PERL_TEST_HARNESS_DUMP_TAP="$SANDBOX/tap" prove -j"$(nproc)" "${files[@]}" || status=$?
+	cp -r "$SANDBOX"/log "$SANDBOX"/tmp_check/log "$logs/" 2>/dev/null || true
+	cat "$SANDBOX"/tap/test/t/*.pl >"$logs/tap.log"
+	bad=$(count '^not ok ' "$logs/tap.log")
+	skips=$(count '^ok .*# skip' "$logs/tap.log")
+	passed=$((passed + $(count '^ok ' "$logs/tap.log") - skips))
+	skipped=$((skips + $(count '^1\.\.0 # SKIP' "$logs/tap.log")))
 	failed=$((failed + (status != 0 && bad == 0 ? 1 : bad)))
 }
 
 only=("$@")
 passed=0 failed=0 skipped=0
-logs=build/test
+logs=build/test${POSTGRES:+-$POSTGRES}
+old_install=
 
-need_build_tools
-need_packages libipc-run-perl python3 gnumeric
+need_packages gnumeric
+need_postgres "${POSTGRES:-}"
 case $PG_CONFIG in
 	/usr/lib/postgresql/*) need_packages "postgresql-$(cut -d/ -f5 <<<"$PG_CONFIG")-cron" ;;
 esac
-sandbox_create
-rm -rf $logs && mkdir -p $logs
-
-pgxs=$(dirname "$("$PG_CONFIG" --pgxs)")
-export PG_REGRESS=$pgxs/../test/regress/pg_regress
-
-# Some builds ship no TAP modules; Debian's then serve for them.
-for tap_modules in "$pgxs/../test/perl" /usr/lib/postgresql/*/lib/pgxs/src/test/perl ''; do
-	[ ! -f "$tap_modules/PostgreSQL/Test/Cluster.pm" ] || break
-done
-[ -n "$tap_modules" ] || die "PostgreSQL's TAP modules are missing: install postgresql-server-dev"
+sandbox_open
+if [ -n "${UPGRADE_FROM:-}" ]; then
+	old_install=$(PG_CONFIG='' && need_postgres "$UPGRADE_FROM" && echo "$PG_CONFIG")
+	[ "$old_install" != "$PG_CONFIG" ] || die "UPGRADE_FROM must name an older version"
+	PG_CONFIG=$old_install sandbox_install
+	old_install=$(dirname "$(PG_CONFIG=$old_install sandbox_path --bindir)")
+fi
+sandbox_install
+rm -rf "$logs" && mkdir -p "$logs"
+"$PG_CONFIG" --version
 
 run_regress
 run_tap

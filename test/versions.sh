@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Finds a server of a given major version: the distribution's, else one from conda-forge, which is
+# kept in the user's cache folder. Source this after packages.sh.
+
+# Runs micromamba without listing its environments among the user's own.
+conda_create() {
+	local output
+	command -v micromamba >/dev/null ||
+		die "this server comes from conda-forge and needs micromamba, which is not on PATH"
+	output=$(MAMBA_REGISTER_ENVS=false micromamba create -y -q --override-channels -c conda-forge "$@" 2>&1) ||
+		die "micromamba failed: $output"
+}
+
+# conda writes an environment's path into its programs, so a plain copy would not do.
+conda_clone() { conda_create --clone "$1" -p "$2"; }
+
+# Prints the pg_config of a conda-forge server, with the libraries and the compiler that go with it.
+conda_pg_config() (
+	prefix=${XDG_CACHE_HOME:-$HOME/.cache}/tco/postgresql-$1
+	platform=linux-$(uname -m | sed 's/x86_64/64/')
+	mkdir -p "${prefix%/*}"
+	exec 9>"$prefix.lock"
+	flock 9
+	if [ ! -f "$prefix/complete" ]; then
+		say "Installing PostgreSQL $1 from conda-forge in $prefix"
+		rm -rf "$prefix"
+		conda_create -p "$prefix" "postgresql=$1" jansson libcurl openssl zlib pkg-config \
+			"gcc_$platform=14" "sysroot_$platform=2.17"
+		touch "$prefix/complete"
+	fi
+	echo "$prefix/bin/pg_config"
+)
+
+# Sets PG_CONFIG, unless the caller has, to the given major version or else the newest packaged one.
+need_postgres() {
+	local major=$1 packaged=/usr/lib/postgresql/$1/bin
+	if [ -n "${PG_CONFIG:-}" ] || [ -z "$major" ]; then
+		:
+	elif ! [[ $major =~ ^[0-9]+$ && $major -ge 15 ]]; then
+		die "a major version of PostgreSQL from 15 on is needed, not \"$major\""
+	elif [ -x "$packaged/postgres" ] || [ "$major" = "$(postgres_major 2>/dev/null)" ]; then
+		need_packages "postgresql-$major" "postgresql-server-dev-$major"
+		PG_CONFIG=$packaged/pg_config
+	else
+		PG_CONFIG=$(conda_pg_config "$major") || exit 1
+	fi
+	need_build_tools
+}
