@@ -66,9 +66,7 @@ old_install=
 
 need_packages gnumeric
 need_postgres "${POSTGRES:-}"
-case $PG_CONFIG in
-	/usr/lib/postgresql/*) need_packages "postgresql-$(cut -d/ -f5 <<<"$PG_CONFIG")-cron" ;;
-esac
+if major=$(packaged_major); then need_packages "postgresql-$major-cron"; fi
 sandbox_open
 if [ -n "${UPGRADE_FROM:-}" ]; then
 	old_install=$(PG_CONFIG='' && need_postgres "$UPGRADE_FROM" && echo "$PG_CONFIG")

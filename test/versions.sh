@@ -46,3 +46,8 @@ need_postgres() {
 	fi
 	need_build_tools
 }
+
+# Prints the major version of PG_CONFIG's server, and fails unless that is from a Debian package.
+packaged_major() {
+	[[ $("$PG_CONFIG" --bindir) =~ ^/usr/lib/postgresql/([0-9]+)/bin$ ]] && echo "${BASH_REMATCH[1]}"
+}
