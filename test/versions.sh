@@ -47,6 +47,8 @@ need_postgres() {
 	need_build_tools
 }
 
+pg_config_of() { need_postgres "$1" && echo "$PG_CONFIG"; }
+
 # Prints the major version of PG_CONFIG's server, and fails unless that is from a Debian package.
 packaged_major() {
 	[[ $("$PG_CONFIG" --bindir) =~ ^/usr/lib/postgresql/([0-9]+)/bin$ ]] && echo "${BASH_REMATCH[1]}"
