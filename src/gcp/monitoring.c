@@ -44,12 +44,13 @@ typedef struct Source
 	const char *prefix;
 	const char *host_label;
 	const char *idle_prefix; /* if it has idle_duration */
+	bool guessed;			 /* the names of its duty cycle and tensorcore metrics */
 } Source;
 
 static const Source sources[] = {
 	{"node", "tpu.googleapis.com/accelerator/", "worker_id", "tpu.googleapis.com/"},
 	{"gke", "kubernetes.io/node/accelerator/"},
-	{"gce", "compute.googleapis.com/instance/tpu/accelerator/", "instance_id"},
+	{"gce", "compute.googleapis.com/instance/tpu/accelerator/", "instance_id", NULL, true},
 };
 
 /* The points of one host, slot and metric. */
@@ -290,10 +291,15 @@ collect_readings(const Reader *reader, TcoUsage *usage)
 	}
 }
 
-/*
- * Read every metric of a window, or fail: a missing one could make a busy TPU look idle.  But some
- * names are unconfirmed, so a metric that Google says it does not know is only noted.
- */
+/* Whether Google has said that it has no such metric, and that may be so for good. */
+static bool
+is_not_served(const Reader *reader, const TcoFailure *failure)
+{
+	return (failure->status == 400 || failure->status == 404) &&
+		   (reader->metric > TENSORCORE || reader->source->guessed);
+}
+
+/* Read every metric of a window, or fail: a missing one could make a busy TPU look idle. */
 TcoFailure *
 tco_gcp_read_usage(TcoGcp *gcp, const TcoUsageQuery *query, TcoUsage *usage)
 {
@@ -326,8 +332,7 @@ tco_gcp_read_usage(TcoGcp *gcp, const TcoUsageQuery *query, TcoUsage *usage)
 		failure = read_metric(gcp, &reader, type);
 		if (failure == NULL)
 			continue;
-		if (reader.points > points_before ||
-			!(failure->status == 404 || (failure->status == 400 && reader.metric > TENSORCORE)))
+		if (reader.points > points_before || !is_not_served(&reader, failure))
 			return failure;
 		usage->note = usage->note == NULL ? psprintf("Google does not serve %s", type)
 										  : psprintf("%s, %s", usage->note, type);

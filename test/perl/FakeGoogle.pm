@@ -173,7 +173,7 @@ sub lose_hours
 	my ($self, $hours) = @_;
 
 	$self->sql(qq{
-		SELECT date_trunc('hour', now()) - interval '$hours hours' AS t \\gset
+		SELECT to_timestamp(${\ FakeGoogle::hours_ago($hours)}) AS t \\gset
 		UPDATE tco_internal.gcp_cursor SET position = least(position, :'t');
 		UPDATE tco_internal.tpu SET last_seen_at = :'t';
 		DELETE FROM tco_internal.tpu_span WHERE to_time IS NOT NULL AND from_time >= :'t';

@@ -117,6 +117,13 @@ $google->world(tpus => [ @{ $one[1] }, tpu('late', %idle, zone => 'us-east5-a', 
 $node->ingest("SET tco.backfill = '20h'");
 like(verdicts(), qr/^a only_node 100 0, late only_node 0 2[01]$/, 'is backfilled as far as the setting says');
 
+# Stored again, a window notes only the days whose verdicts have changed.
+read_anew(tpus => [ tpu('a', %busy, created => hours_ago(100), gap => [ hours_ago(80), hours_ago(79) ]) ]);
+$google->world(@one);
+$node->ingest("TRUNCATE tco_internal.changed_day; INSERT INTO tco.tpu_worker_map VALUES ('alpha', '1', 'other')");
+is($node->sql("SELECT array_agg(day) = ARRAY[to_timestamp(${\ hours_ago(80)})::date] FROM tco_internal.changed_day WHERE day < current_date - 1"),
+	't', 'a filled gap notes its day, and no other');
+
 # A gap in the readings is unknown, and starts the count of idle hours again.
 read_anew(tpus => [ tpu('a', %idle, gap => [ hours_ago(4), hours_ago(2) ]) ]);
 is($node->sql("SELECT sum(idle_chip_hours), sum(unknown_chip_hours) FROM tco.tpu_hour WHERE $past"), '32|8', 'no data is not zero');

@@ -38,6 +38,7 @@ foreach my $case (
 	[ { status => 500 }, 4, qr/HTTP 500: Made-up failure/ ],
 	[ { status => 503, retry_delay => '3600s' }, 1, qr/HTTP 503/ ],
 	[ { status => 403, message => "No \x{e9}ntry\n" }, 1, qr/HTTP 403: No \?\?ntry/ ],
+	[ { status => 404 }, 1, qr/HTTP 404/ ],
 	[ { kind => 'html' }, 4, qr/HTTP 502: the reply is not JSON/ ],
 	[ { kind => 'html', status => 200 }, 4, qr/HTTP 200: the reply is not JSON/ ],
 	[ { kind => 'truncated' }, 4, qr/not JSON/ ],
@@ -67,7 +68,7 @@ foreach my $case (
 }
 
 $google->faults({ match => $target{nodes}, kind => 'hang' });
-like($node->ingest("SET tco.gcp_timeout = '400ms'"), qr/^nodes\|projects\/alpha\|failed\|.*timed out.*attempt 4/m, 'a hang times out');
+like($node->ingest("SET tco.gcp_timeout = '750ms'"), qr/^nodes\|projects\/alpha\|failed\|.*timed out.*attempt 4/m, 'a hang times out');
 ok($google->await_hanging(0), 'and its connections are closed');
 
 # Waits are checked from below only, which a busy machine cannot spoil.

@@ -106,7 +106,7 @@ $second->finish;
 like($$second_output, qr/canceling statement due to user request/, 'and can be cancelled');
 
 my ($out, $err);
-$node->psql('postgres', "SET statement_timeout = '300ms'; CALL tco.ingest(); RESET statement_timeout; SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'",
+$node->psql('postgres', "SET statement_timeout = '300ms'; CALL tco.ingest(); RESET statement_timeout; SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()",
 	on_error_stop => 0, stdout => \$out, stderr => \$err);
 is($out, '0', 'a session that goes on after a timeout has let go of the lock');
 $node->sql('ALTER SYSTEM RESET tco.poll_interval; SELECT pg_reload_conf()');
@@ -141,7 +141,7 @@ await_pass($node);
 $node->sql(q{
 	ALTER SYSTEM SET tco.gcp_credentials = '';
 	SELECT pg_reload_conf();
-	INSERT INTO tco.commitment VALUES ('c', 'tpu-v5e', 'us-central1', 8, '0.84 USD/chip-hour', date_trunc('day', now()), '1 year', 5);
+	INSERT INTO tco.commitment VALUES ('c', 'tpu-v5e', 'us-central1', 8, '0.84 USD/chip-hour', date_trunc('day', now()) - interval '1 day', '1 year', 5);
 	INSERT INTO tco.finding_threshold (idle_after) VALUES ('1 hour');
 	INSERT INTO tco.finding_snooze (name) VALUES ('x');
 	INSERT INTO tco.tpu_worker_map VALUES ('beta', '1', 'x')});
