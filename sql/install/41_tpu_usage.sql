@@ -47,7 +47,7 @@ CREATE TABLE tco_internal.tpu_usage (
 	PRIMARY KEY (tpu_id, hour)
 );
 COMMENT ON TABLE tco_internal.tpu_usage IS 'each TPU''s readings in each hour, kept for good';
-CREATE INDEX tpu_usage_by_time ON tco_internal.tpu_usage USING brin (hour);
+CREATE INDEX tpu_usage_by_time ON tco_internal.tpu_usage (hour);
 COMMENT ON INDEX tco_internal.tpu_usage_by_time IS 'finds the rows of a period';
 CREATE INDEX tpu_usage_breaks ON tco_internal.tpu_usage (tpu_id, hour)
 	WHERE busy_slots <> 0 OR idle_slots = 0 OR after_gap;

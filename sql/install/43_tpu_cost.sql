@@ -1,6 +1,7 @@
 -- What each TPU cost in each hour, and what it costs now.
 
--- The planner settings keep a plan that was made for small tables right for large ones.
+-- The planner settings keep a plan that was made for small tables right for large ones. The
+-- joins are FULL only to rule out nested loops.
 CREATE FUNCTION tco_internal.tpus_in_hour(catalog tco.price_catalog, hour timestamptz)
 RETURNS TABLE (
 	tpu_id numeric, project text, region text, zone text, name text, accelerator text, plan text,
@@ -20,24 +21,26 @@ BEGIN
 	RETURN QUERY
 	WITH piece AS (
 		-- The billed spans, as microseconds into the hour.
-		SELECT tpu_id, plan, from_time, assumed,
+		SELECT tpu_id, plan, from_time, labels, assumed,
 			CASE WHEN from_time > this_hour THEN tco_internal.microseconds(this_hour, from_time) ELSE 0 END AS start,
 			CASE WHEN to_time < until THEN tco_internal.microseconds(this_hour, to_time) ELSE elapsed END AS stop
 		FROM tco_internal.tpu_span
 		WHERE billed AND tstzrange(from_time, to_time) && tstzrange(this_hour, until)
 		OFFSET 0
 	), timed AS (
-		SELECT p.tpu_id, p.plan, max(p.from_time) AS last_span, sum(p.stop - p.start) AS length,
+		SELECT p.tpu_id, p.plan, (array_agg(p.labels))[array_position(array_agg(p.from_time), max(p.from_time))] AS labels,
+			sum(p.stop - p.start) AS length,
 			coalesce(sum(p.stop - p.start) FILTER (WHERE p.assumed), 0) AS assumed,
 			coalesce(sum(tco_internal.marked_before(u.busy_slots, p.stop)
 				- tco_internal.marked_before(u.busy_slots, p.start)), 0) AS busy,
 			coalesce(sum(tco_internal.marked_before(u.known_slots, p.stop)
 				- tco_internal.marked_before(u.known_slots, p.start)), 0) AS known
 		FROM piece p
-		LEFT JOIN LATERAL (
-			SELECT busy_slots, busy_slots | idle_slots AS known_slots FROM tco_internal.tpu_usage
-			WHERE tpu_id = p.tpu_id AND hour = this_hour OFFSET 0) u ON true
+		FULL JOIN (
+			SELECT tpu_id, busy_slots, busy_slots | idle_slots AS known_slots FROM tco_internal.tpu_usage
+			WHERE hour = this_hour) u ON u.tpu_id = p.tpu_id
 		GROUP BY p.tpu_id, p.plan
+		HAVING count(p.tpu_id) > 0
 	), sized AS MATERIALIZED (
 		SELECT s.*, t.*, tco_internal.part_of(t.chips, s.length, 3600000000) AS chip_hours
 		FROM timed s, LATERAL (
@@ -67,7 +70,6 @@ BEGIN
 		LEFT JOIN pool ON (pool.accelerator, pool.region) = (k.accelerator, k.region)
 			AND tco_internal.takes_commitment(k.plan) AND pool.used > 0
 	), listed AS (
-		-- Every key is on both sides. FULL only rules out a nested loop.
 		SELECT *,
 			CASE pricing
 				WHEN 'steady' THEN
@@ -111,8 +113,7 @@ BEGIN
 		FROM costed
 		OFFSET 0
 	)
-	SELECT tpu_id::numeric, project, region, zone, name, accelerator, plan,
-		(SELECT s.labels FROM tco_internal.tpu_span s WHERE s.tpu_id = split.tpu_id AND s.from_time = last_span),
+	SELECT tpu_id::numeric, project, region, zone, name, accelerator, plan, labels,
 		trim_scale(chip_hours), trim_scale(busy_hours), trim_scale(known_hours - busy_hours),
 		trim_scale(chip_hours - known_hours), trim_scale(committed),
 		trim_scale(tco_internal.part_of((list).unpriced_chip_hours, chip_hours - committed, chip_hours)),

@@ -19,13 +19,13 @@ USD_PER_MILLION_SERIES = 0.50
 DATA = os.environ["SANDBOX"] + "/data"
 
 
-def world(tpus):
+def world(tpus, projects):
     """Half are nodes of two hosts, and the rest VMs. Each has 8 chips, and every tenth is idle."""
     kinds = [{"type": "v5litepod-8", "hosts": 2, "idle_duration": True}] * 2 + [
         {"kind": kind, "type": "ct5lp-hightpu-8t", "chips_per_host": 8} for kind in ("gke", "gce")]
     return {
-        "projects": [{"id": f"project-{n}", "number": str(1000 + n)} for n in range(PROJECTS)],
-        "tpus": [{"project": f"project-{n // 4 % PROJECTS}", "name": f"tpu-{n}", **kinds[n % 4],
+        "projects": [{"id": f"project-{n}", "number": str(1000 + n)} for n in range(projects)],
+        "tpus": [{"project": f"project-{n // 4 % projects}", "name": f"tpu-{n}", **kinds[n % 4],
                   "created": int(time.time()) - 3 * 86400, "duty": 70.25 if n % 10 else 0,
                   "tensorcore": 31.5 if n % 10 else 0} for n in range(tpus)],
     }
@@ -97,13 +97,13 @@ def last_pass(session):
     return float(seconds), int(points)
 
 
-def begin(google, settings, tpus):
+def begin(google, settings, tpus, projects=PROJECTS):
     """Starts the worker on a new fleet."""
     session = restart()
     session.run("SET client_min_messages = warning; DROP EXTENSION tco; CREATE EXTENSION tco;"
                 "INSERT INTO tco.gcp_scope VALUES ('organizations/1')")
     session.close()
-    google.control(world=world(tpus))
+    google.control(world=world(tpus, projects))
     return restart(**settings)
 
 
@@ -138,16 +138,19 @@ def large_fleet(google, settings):
     figure("worker's peak memory", f"{peak:.0f} MB", target("256 MB", peak < 256))
     session.close()
 
+    session = begin(google, {**settings, "tco.backfill": "1h"}, 4 * PROJECTS)
+    watch(session, 1)
+    figure(f"requests in a pass with only {4 * PROJECTS} TPUs",
+           session.run("SELECT sum(requests) FROM tco.ingest_run WHERE step <> 'prices'"))
+    session.close()
+
 
 def many_passes(google, settings):
     passes = max(scaled(500), 20)
-    heading(f"Ingest: {passes} passes over 80 TPUs in the same projects, one a second")
-    session = begin(google, {**settings, "tco.backfill": "1h", "tco.poll_interval": "1s"}, 80)
+    heading(f"Ingest: {passes} passes over 20 TPUs in one project, one a second")
+    session = begin(google, {**settings, "tco.backfill": "1h", "tco.poll_interval": "1s"}, 20, 1)
     _, after = watch(session, passes)
     early, late = (statistics.median(after[passes * part // 10:][:passes // 10]) for part in (1, 9))
-    figure("requests in a pass", session.run("""
-        SELECT mode() WITHIN GROUP (ORDER BY n)
-        FROM (SELECT sum(requests) FROM tco.ingest_run GROUP BY pass_at) p (n)"""))
     figure("memory in the second tenth of the passes", f"{early:.1f} MB")
     figure("memory in the last tenth", f"{late:.1f} MB", target("flat", late < early + 2))
     session.close()
