@@ -72,7 +72,7 @@ tco_cluster_accrual(PG_FUNCTION_ARGS)
 	tco_check_period(from_date, to_date);
 	if (!cluster->has_in_service)
 		PG_RETURN_NULL();
-	year = tco_yearly_cost(cluster);
+	year = tco_yearly_cost(cluster, cluster->utilization);
 	return accrual_record(fcinfo, year.capex, accrued_at(cluster, &year, from_date),
 						  accrued_at(cluster, &year, to_date));
 }

@@ -14,15 +14,24 @@
 #include "types/isotime.h"
 
 #define DEFAULT_CATEGORY "other"
+#define MAX_MONTHS (TCO_MAX_LIFE_YEARS * MONTHS_PER_YEAR)
 
-static const char *const cluster_keys[] = {"accelerator", "count",		 "currency",
-										   "in_service",  "utilization", "capex",
-										   "opex",		  "power",		 NULL};
-static const char *const capex_keys[] = {"name", "category", "amount", "per_chip",	  "quantity",
-										 "life", "salvage",	 "method", "annual_rate", NULL};
-static const char *const opex_keys[] = {"name",		"category",		  "price",
-										"quantity", "share_of_capex", NULL};
-static const char *const power_keys[] = {"watts_per_chip", "pue", "price", NULL};
+static const char *const cluster_keys[] = {"accelerator",  "count",
+										   "currency",	   "in_service",
+										   "utilization",  "capex",
+										   "opex",		   "power",
+										   "failures",	   "maintenance_downtime",
+										   "price_growth", "resale_half_life",
+										   "replace",	   "lead_time",
+										   "setup_cost",   NULL};
+static const char *const capex_keys[] = {
+	"name",	  "category",	 "amount", "per_chip",		   "quantity", "life", "salvage",
+	"method", "annual_rate", "fixed",  "resale_half_life", "replace",  NULL};
+static const char *const opex_keys[] = {"name",			  "category", "price", "quantity",
+										"share_of_capex", "fixed",	  NULL};
+static const char *const power_keys[] = {"watts_per_chip", "idle_watts_per_chip", "pue",
+										 "price",		   "price_growth",		  NULL};
+static const char *const failure_keys[] = {"annual_rate", "replacement_cost", "repair_time", NULL};
 
 /* Insist on exactly one of two keys. */
 static void
@@ -54,9 +63,44 @@ read_price(TcoObject object, const TcoCluster *cluster)
 	return price;
 }
 
-/* Read one line of capex. */
+/* The whole months under a key. */
+static int
+read_months(TcoObject object, const char *key, int least, int fallback)
+{
+	char *input = tco_object_text(object, key, NULL);
+	char *path;
+
+	if (input == NULL)
+		return fallback;
+	path = tco_object_path(object, key);
+	return tco_span_months(tco_interval_parse(input, path), path, least, MAX_MONTHS);
+}
+
+/* The yearly rise under the key "price_growth". */
+static Numeric
+read_growth(TcoObject object)
+{
+	Numeric growth = tco_object_number(object, "price_growth", TCO_ANY, NULL);
+
+	return growth != NULL ? tco_check_growth(growth, tco_object_path(object, "price_growth"))
+						  : tco_int(0);
+}
+
+/* Whether a line stays the same at any size, which one that is counted by the chip cannot. */
+static bool
+read_fixed(TcoObject object, bool by_the_chip)
+{
+	bool fixed = tco_object_bool(object, "fixed", false);
+
+	if (fixed && by_the_chip)
+		tco_reject(tco_object_path(object, "fixed"), "false for a cost per chip", "true",
+				   "A fixed line costs the same however many chips there are.");
+	return fixed;
+}
+
+/* Read one line of capex.  The defaults are those of the whole cluster. */
 static TcoCapex
-read_capex(TcoObject object, const TcoCluster *cluster)
+read_capex(TcoObject object, const TcoCluster *cluster, const TcoCapex *defaults)
 {
 	Numeric quantity = tco_object_number(object, "quantity", TCO_NON_NEGATIVE, tco_int(1));
 	Numeric amount = tco_object_number(object, "amount", TCO_NON_NEGATIVE, NULL);
@@ -68,6 +112,9 @@ read_capex(TcoObject object, const TcoCluster *cluster)
 
 	require_one_of(object, "amount", "per_chip",
 				   "Give the cost of the line, or its cost for each chip.");
+	line.fixed = read_fixed(object, amount == NULL);
+	line.replace = tco_object_bool(object, "replace", defaults->replace);
+	line.resale_half_life = read_months(object, "resale_half_life", 1, defaults->resale_half_life);
 	if (amount == NULL)
 		amount =
 			tco_mul(tco_object_number(object, "per_chip", TCO_NON_NEGATIVE, NULL), cluster->count);
@@ -98,6 +145,7 @@ read_opex(TcoObject object, const TcoCluster *cluster)
 	line.price = read_price(object, cluster);
 	line.quantity = tco_object_number(object, "quantity", TCO_NON_NEGATIVE, tco_int(1));
 	line.share_of_capex = tco_object_number(object, "share_of_capex", TCO_FRACTION, NULL);
+	line.fixed = read_fixed(object, line.price != NULL && line.price->unit == TCO_CHIP_HOUR);
 
 	if (line.price != NULL && line.price->unit != TCO_CHIP_HOUR &&
 		!tco_units_convert(line.price->unit, TCO_YEAR))
@@ -116,13 +164,77 @@ read_power(TcoObject object, const TcoCluster *cluster)
 	tco_object_require(object, "price", "\"0.08 USD/kWh\"");
 	power->watts_per_chip = tco_object_number(object, "watts_per_chip", TCO_NON_NEGATIVE, NULL);
 	power->pue = tco_object_number(object, "pue", TCO_ANY, tco_int(1));
+	power->idle_watts_per_chip =
+		tco_object_number(object, "idle_watts_per_chip", TCO_NON_NEGATIVE, NULL);
 	power->price = read_price(object, cluster);
+	power->price_growth = read_growth(object);
 
 	(void) tco_price_per(power->price, TCO_KWH, "power.price");
 	if (tco_cmp(power->pue, tco_int(1)) < 0)
 		tco_reject("power.pue", "1 or more", tco_decimal_text(power->pue),
 				   "PUE is the facility's power over the machines' power, such as 1.3.");
+	if (power->idle_watts_per_chip != NULL &&
+		tco_cmp(power->idle_watts_per_chip, power->watts_per_chip) > 0)
+		tco_reject("power.idle_watts_per_chip", "at most watts_per_chip",
+				   tco_decimal_text(power->idle_watts_per_chip),
+				   "It is what a chip draws while it does no work.");
 	return power;
+}
+
+/* Read the failures object. */
+static TcoFailures *
+read_failures(TcoObject object)
+{
+	TcoFailures *failures = palloc(sizeof(TcoFailures));
+	const char *repair = "failures.repair_time";
+
+	tco_object_require(object, "annual_rate", "0.03");
+	tco_object_require(object, "replacement_cost", "30000, or 0 under warranty");
+	failures->annual_rate = tco_object_number(object, "annual_rate", TCO_FRACTION, NULL);
+	failures->replacement_cost =
+		tco_object_number(object, "replacement_cost", TCO_NON_NEGATIVE, NULL);
+	failures->repair_years = tco_span_years(
+		tco_interval_parse(tco_object_text(object, "repair_time", "0"), repair), repair);
+	return failures;
+}
+
+/* The share of all hours that is lost to failures. */
+TcoRatio
+tco_failure_downtime(const TcoCluster *cluster)
+{
+	if (cluster->failures == NULL)
+		return tco_ratio_of(tco_int(0));
+	return tco_ratio_mul(cluster->failures->repair_years, cluster->failures->annual_rate);
+}
+
+/* The share of all hours in which a chip is up, which is above 0. */
+TcoRatio
+tco_availability(const TcoCluster *cluster)
+{
+	return tco_ratio_sub(tco_ratio_of(tco_sub(tco_int(1), cluster->maintenance_downtime)),
+						 tco_failure_downtime(cluster));
+}
+
+/* Read the factors that an estimate usually leaves out. */
+static void
+read_hidden_factors(TcoObject object, TcoCluster *cluster)
+{
+	JsonbValue *failures = tco_object_get(object, "failures");
+	TcoRatio up;
+
+	if (failures != NULL)
+		cluster->failures = read_failures(tco_object_open(failures, "failures", failure_keys));
+	cluster->maintenance_downtime =
+		tco_object_number(object, "maintenance_downtime", TCO_FRACTION, tco_int(0));
+	cluster->price_growth = read_growth(object);
+	cluster->setup_cost = tco_object_number(object, "setup_cost", TCO_NON_NEGATIVE, tco_int(0));
+	cluster->lead_months = read_months(object, "lead_time", 0, 0);
+
+	up = tco_availability(cluster);
+	if (tco_sign(up.num) <= 0)
+		tco_reject("the share of hours that are down", "below 1",
+				   tco_decimal_text(tco_sub(tco_int(1), tco_ratio_result(up))),
+				   "Check maintenance_downtime and failures.repair_time.");
 }
 
 /* Open the objects of an optional array, and count them. */
@@ -150,6 +262,8 @@ tco_cluster_read(Jsonb *document)
 	TcoCluster *cluster = palloc0(sizeof(TcoCluster));
 	char *in_service = tco_object_text(object, "in_service", NULL);
 	JsonbValue *power = tco_object_get(object, "power");
+	TcoCapex defaults = {.replace = tco_object_bool(object, "replace", false),
+						 .resale_half_life = read_months(object, "resale_half_life", 1, 0)};
 	TcoObject *lines;
 
 	tco_object_require(object, "accelerator", "\"h100\"");
@@ -167,7 +281,7 @@ tco_cluster_read(Jsonb *document)
 	lines = open_lines(object, "capex", capex_keys, &cluster->capex_count);
 	cluster->capex = palloc(cluster->capex_count * sizeof(TcoCapex));
 	for (int i = 0; i < cluster->capex_count; i++)
-		cluster->capex[i] = read_capex(lines[i], cluster);
+		cluster->capex[i] = read_capex(lines[i], cluster, &defaults);
 
 	lines = open_lines(object, "opex", opex_keys, &cluster->opex_count);
 	cluster->opex = palloc(cluster->opex_count * sizeof(TcoOpex));
@@ -176,5 +290,6 @@ tco_cluster_read(Jsonb *document)
 
 	if (power != NULL)
 		cluster->power = read_power(tco_object_open(power, "power", power_keys), cluster);
+	read_hidden_factors(object, cluster);
 	return cluster;
 }
