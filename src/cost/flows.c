@@ -77,6 +77,21 @@ tco_flows_in_order(const TcoFlows *flows, int *count)
 	return ordered;
 }
 
+/* The same, refusing flows that span too long a time to discount. */
+TcoFlow *
+tco_flows_to_discount(const TcoFlows *flows, int *count)
+{
+	TcoFlow *ordered = tco_flows_in_order(flows, count);
+	int64 days = *count > 0 ? (int64) ordered[*count - 1].date - ordered[0].date : 0;
+
+	if (days > TCO_MAX_FLOW_YEARS * 366)
+		ereport(
+			ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+			errmsg("cash flows span too long a time: %lld days", (long long) days),
+			errhint("They may span %d years. Check the year of each on_date.", TCO_MAX_FLOW_YEARS));
+	return ordered;
+}
+
 /* Add other flows. */
 void
 tco_flows_combine(TcoFlows *flows, const TcoFlows *other, MemoryContext context)
@@ -118,6 +133,16 @@ tco_flows_receive(StringInfo message, TcoFlows *flows)
 	}
 }
 
+/* Add the row of a transition function (state, on_date, cash_flow) whose cash flow is not NULL. */
+void
+tco_flows_add_row(TcoFlows *flows, FunctionCallInfo fcinfo)
+{
+	if (PG_ARGISNULL(1))
+		tco_reject_null("on_date", TCO_NULL_ROW_HINT);
+	tco_flows_add(flows, tco_check_date(PG_GETARG_DATEADT(1), "on_date"),
+				  TCO_GETARG_NUMBER(2, "cash_flow", TCO_ANY), tco_agg_context(fcinfo));
+}
+
 /* Transition. */
 PG_FUNCTION_INFO_V1(tco_flow_accum);
 Datum
@@ -127,12 +152,8 @@ tco_flow_accum(PG_FUNCTION_ARGS)
 
 	if (PG_ARGISNULL(2))
 		return tco_agg_unchanged(fcinfo);
-	if (PG_ARGISNULL(1))
-		tco_reject_null("on_date", TCO_NULL_ROW_HINT);
-
 	flows = tco_agg_state(fcinfo, sizeof(TcoFlows));
-	tco_flows_add(flows, tco_check_date(PG_GETARG_DATEADT(1), "on_date"),
-				  TCO_GETARG_NUMBER(2, "cash_flow", TCO_ANY), tco_agg_context(fcinfo));
+	tco_flows_add_row(flows, fcinfo);
 	PG_RETURN_POINTER(flows);
 }
 
