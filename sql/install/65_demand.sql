@@ -1,0 +1,193 @@
+
+-- Measured demand from the ledger, and commitment advice from it.
+
+-- Before the first pass, only the TPUs that outlived it are known, so demand would seem too low.
+CREATE FUNCTION tco_internal.metered_hours() RETURNS tstzrange
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT CASE WHEN first_hour < until THEN tstzrange(first_hour, until) ELSE 'empty' END
+	FROM (SELECT min(from_time) FROM tco_internal.tpu_span WHERE NOT assumed) s (first_seen),
+		tco_internal.utc_hour(first_seen + interval '1 hour -1 microsecond') first_hour,
+		tco_internal.utc_hour(tco_internal.metered_until()) until;
+END;
+COMMENT ON FUNCTION tco_internal.metered_hours() IS 'the whole hours in which TPUs have been watched';
+
+/*
+ * The ledger's chip-hours of TPUs, without the work of pricing every TPU in every hour. Each start
+ * or end of a billed span changes the rest of its own hour, and all of each hour after it.
+ */
+CREATE FUNCTION tco_internal.tpu_demand(accelerator text, region text, period tstzrange, only_committable boolean)
+RETURNS TABLE (hour timestamptz, chips numeric)
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+	WITH edge AS (
+		SELECT h.hour, e.sign * coalesce(t.chips, 0) AS chips, e.sign * (t.chips IS NULL)::int AS unsized,
+			tco_internal.microseconds(h.hour, e.at)::numeric AS late
+		FROM tco_internal.tpu t
+		JOIN tco_internal.tpu_span s USING (tpu_id),
+		LATERAL (VALUES (greatest(s.from_time, lower(period)), 1), (s.to_time, -1)) e (at, sign),
+		tco_internal.utc_hour(e.at) h (hour)
+		WHERE s.billed AND tstzrange(s.from_time, s.to_time) && period AND e.at IS NOT NULL
+			AND t.accelerator = tpu_demand.accelerator AND t.region = coalesce(tpu_demand.region, t.region)
+			AND (tco_internal.takes_commitment(s.plan) OR NOT only_committable)
+		UNION ALL
+		SELECT hour, 0, 0, 0
+		FROM generate_series(tco_internal.utc_hour(lower(period)), upper(period), interval '1 hour') hour
+	), running AS (
+		SELECT hour, sum(sum(chips)) OVER so_far * 3600000000 - sum(chips * late) AS chip_time,
+			sum(sum(unsized)) OVER so_far * 3600000000 - sum(unsized * late) AS unsized_time
+		FROM edge
+		GROUP BY hour
+		WINDOW so_far AS (ORDER BY hour)
+	)
+	SELECT hour, CASE WHEN unsized_time = 0 THEN tco_internal.ratio(chip_time, 3600000000) END
+	FROM running
+	WHERE period @> hour;
+END;
+COMMENT ON FUNCTION tco_internal.tpu_demand(text, text, tstzrange, boolean) IS
+	'the chips of TPUs in each hour of a period of whole hours: 0 if none ran, NULL if one has no size';
+
+CREATE FUNCTION tco_internal.owned_demand(clusters text[], period tstzrange, without_idle boolean)
+RETURNS TABLE (hour timestamptz, chips numeric, reported boolean)
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT hour, sum(allocated_chip_hours - idle_chip_hours * without_idle::int),
+		bool_and(allocated_chip_hours > 0 OR unknown_chip_hours = 0)
+	FROM tco_internal.ledger_hours(lower(period), upper(period))
+	WHERE NOT isempty(period) AND cardinality(clusters) > 0 AND kind = 'owned' AND resource = ANY (clusters)
+	GROUP BY hour;
+END;
+COMMENT ON FUNCTION tco_internal.owned_demand(text[], tstzrange, boolean) IS
+	'the chips held on some clusters in each hour of a period, and whether all of them reported';
+
+CREATE FUNCTION tco_internal.hours_starting(from_time timestamptz, to_time timestamptz) RETURNS tstzrange
+LANGUAGE sql STABLE STRICT PARALLEL SAFE
+RETURN CASE WHEN from_time <= to_time THEN tstzrange(
+		tco_internal.utc_hour(from_time + interval '1 hour -1 microsecond'),
+		tco_internal.utc_hour(to_time + interval '1 hour -1 microsecond'))
+	WHEN tco_internal.refuse('to_time', 'on or after from_time', to_time::text,
+		'A period runs from from_time up to, but not including, to_time.') THEN NULL END;
+COMMENT ON FUNCTION tco_internal.hours_starting(timestamptz, timestamptz) IS
+	'the whole UTC hours that start in a period, or an error if it runs backwards';
+
+CREATE FUNCTION tco.hourly_demand(
+	accelerator text, from_time timestamptz = now() - interval '8760 hours', to_time timestamptz = now(),
+	options jsonb = '{}') RETURNS numeric[]
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+	keys CONSTANT text[] := '{measure, region, cluster, unreported}';
+	chip text := lower(accelerator COLLATE "C");
+	in_region text := lower(tco_internal.option_text(options, keys, 'region') COLLATE "C");
+	in_cluster text := tco_internal.option_text(options, keys, 'cluster');
+	without_idle boolean := 'busy' = tco_internal.choice(
+		coalesce(tco_internal.option_text(options, keys, 'measure'), 'allocated'),
+		'options.measure', '{allocated, busy}');
+	unreported_is_zero boolean := 'zero' = tco_internal.choice(
+		coalesce(tco_internal.option_text(options, keys, 'unreported'), 'skip'),
+		'options.unreported', '{skip, zero}');
+	period tstzrange := tco_internal.hours_starting(from_time, to_time);
+	clusters text[];
+	reported tstzrange;
+	has_tpus boolean;
+BEGIN
+	-- A cluster that has never reported its use is one that is only being considered.
+	SELECT array_agg(c.name), tstzrange(min(u.first_hour), max(u.last_hour) + interval '1 hour')
+	INTO clusters, reported
+	FROM tco_internal.cluster_facts c
+	JOIN (SELECT cluster, min(hour), max(hour) FROM tco.cluster_use GROUP BY cluster)
+		u (name, first_hour, last_hour) USING (name)
+	WHERE c.accelerator = chip AND c.name = coalesce(in_cluster, c.name)
+		AND (in_region IS NULL OR in_cluster IS NOT NULL);
+
+	has_tpus := (in_cluster IS NULL OR in_region IS NOT NULL) AND EXISTS (
+		SELECT FROM tco_internal.tpu t WHERE t.accelerator = chip AND t.region = coalesce(in_region, t.region));
+	period := period * reported * CASE WHEN has_tpus THEN tco_internal.metered_hours() ELSE period END;
+
+	RETURN ARRAY(
+		SELECT trim_scale(greatest(sum(chips), 0))
+		FROM (
+			SELECT d.hour, d.chips, d.reported OR unreported_is_zero
+			FROM tco_internal.owned_demand(clusters, period, without_idle) d
+			UNION ALL
+			SELECT d.hour, d.chips, d.chips IS NOT NULL
+			FROM tco_internal.tpu_demand(chip, in_region, period, false) d
+			WHERE has_tpus
+			UNION ALL
+			SELECT l.hour, -l.idle_chip_hours, true
+			FROM tco_internal.ledger_hours(lower(period), upper(period)) l
+			WHERE has_tpus AND without_idle AND NOT isempty(period) AND l.kind = 'tpu'
+				AND l.accelerator = chip AND l.region = coalesce(in_region, l.region)
+		) source (hour, chips, known)
+		GROUP BY hour
+		HAVING bool_and(known)
+		ORDER BY hour);
+END
+$$;
+COMMENT ON FUNCTION tco.hourly_demand(text, timestamptz, timestamptz, jsonb) IS
+	'the chips in use in each measured hour of a period, oldest first, with 0 where none was';
+
+CREATE FUNCTION tco_internal.commitment_question(
+	accelerator text, region text, plan text, from_time timestamptz, to_time timestamptz,
+	OUT demand numeric[], OUT on_demand_rate tco.price, OUT committed_rate tco.price,
+	OUT existing_chips numeric)
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+	chip text := lower(accelerator COLLATE "C");
+	in_region text := lower(region COLLATE "C");
+	period tstzrange := tco_internal.hours_starting(from_time, to_time) * tco_internal.metered_hours();
+BEGIN
+	plan := tco_internal.choice(plan, 'plan', '{commit_1y, commit_3y}');
+	SELECT tco.price_at(catalog, 'gcp', in_region, chip, 'on_demand', to_time),
+		tco.price_at(catalog, 'gcp', in_region, chip, plan, to_time)
+	INTO on_demand_rate, committed_rate
+	FROM tco.catalog() catalog;
+
+	SELECT coalesce(sum(c.chips), 0) INTO existing_chips
+	FROM tco.commitment c
+	WHERE c.accelerator = chip AND c.region = in_region AND c.starts_at <= to_time AND to_time < c.ends_at;
+
+	demand := ARRAY(
+		SELECT d.chips FROM tco_internal.tpu_demand(chip, in_region, period, true) d
+		WHERE d.chips IS NOT NULL
+		ORDER BY d.hour);
+END
+$$;
+COMMENT ON FUNCTION tco_internal.commitment_question(text, text, text, timestamptz, timestamptz) IS
+	'the demand in a period that a commitment could cover, and the prices and commitments at its end';
+
+CREATE FUNCTION tco_internal.commitment_advice(numeric[], tco.price, tco.price, jsonb, numeric)
+RETURNS tco.commitment_verdict
+	AS 'MODULE_PATHNAME', 'tco_commitment_advice' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000;
+COMMENT ON FUNCTION tco_internal.commitment_advice(numeric[], tco.price, tco.price, jsonb, numeric) IS
+	'tco.commitment_advice() with a default for existing_chips';
+
+CREATE FUNCTION tco_internal.commitment_curve(numeric[], tco.price, tco.price, jsonb, numeric)
+RETURNS SETOF tco.commitment_point
+	AS 'MODULE_PATHNAME', 'tco_commitment_curve' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 100;
+COMMENT ON FUNCTION tco_internal.commitment_curve(numeric[], tco.price, tco.price, jsonb, numeric) IS
+	'tco.commitment_curve() with a default for existing_chips';
+
+CREATE FUNCTION tco.tpu_commitment_advice(
+	accelerator text, region text, plan text = 'commit_1y',
+	from_time timestamptz = now() - interval '8760 hours', to_time timestamptz = now(),
+	options jsonb = '{}') RETURNS tco.commitment_verdict
+LANGUAGE sql STABLE STRICT PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT tco_internal.commitment_advice(demand, on_demand_rate, committed_rate, options, existing_chips)
+	FROM tco_internal.commitment_question(accelerator, region, plan, from_time, to_time);
+END;
+COMMENT ON FUNCTION tco.tpu_commitment_advice(text, text, text, timestamptz, timestamptz, jsonb) IS
+	'how many more TPU chips to commit to in a region, from the ledger, with a backtest';
+
+CREATE FUNCTION tco.tpu_commitment_curve(
+	accelerator text, region text, plan text = 'commit_1y',
+	from_time timestamptz = now() - interval '8760 hours', to_time timestamptz = now(),
+	options jsonb = '{}') RETURNS SETOF tco.commitment_point
+LANGUAGE sql STABLE STRICT PARALLEL SAFE ROWS 100
+BEGIN ATOMIC
+	SELECT point.*
+	FROM tco_internal.commitment_question(accelerator, region, plan, from_time, to_time) q,
+		tco_internal.commitment_curve(q.demand, q.on_demand_rate, q.committed_rate, options, q.existing_chips) point;
+END;
+COMMENT ON FUNCTION tco.tpu_commitment_curve(text, text, text, timestamptz, timestamptz, jsonb) IS
+	'what each size of a further TPU commitment in a region would have saved, from the ledger';
