@@ -17,4 +17,22 @@
 #include "varatt.h"
 #endif
 
+/* A JSON lexer that unescapes strings. */
+#if PG_VERSION_NUM >= 170000
+#define tco_json_lexer(json, length, encoding) \
+	makeJsonLexContextCstringLen(NULL, json, length, encoding, true)
+#else
+#define tco_json_lexer(json, length, encoding) \
+	makeJsonLexContextCstringLen(json, length, encoding, true)
+#endif
+
+/* Add a new row to the indexes of its table. */
+#if PG_VERSION_NUM >= 160000
+#define tco_index_new_row(target, slot, estate) \
+	ExecInsertIndexTuples(target, slot, estate, false, false, NULL, NIL, false)
+#else
+#define tco_index_new_row(target, slot, estate) \
+	ExecInsertIndexTuples(target, slot, estate, false, false, NULL, NIL)
+#endif
+
 #endif /* TCO_COMPAT_H */

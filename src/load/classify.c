@@ -1,0 +1,276 @@
+/*
+ * classify.c
+ *	  Telling from a charge's description which accelerator it is for, and for how many chip-hours.
+ *
+ * A rule is a phrase of whole words.  Rules are filed under their first word, so a row costs one
+ * look-up for each of its words, however many rules there are.  Of those that match, the first in
+ * the order of tco_internal.ordered_rule wins.
+ */
+#include "postgres.h"
+
+#include "executor/spi.h"
+#include "utils/builtins.h"
+
+#include "load/classify.h"
+#include "load/words.h"
+#include "types/record.h"
+
+#define BUCKETS 4096
+
+typedef struct Rule
+{
+	struct Rule *next; /* in its bucket */
+	uint64 order;
+	const char *provider; /* NULL for any */
+	const char *words;	  /* each followed by a space */
+	const char *accelerator;
+	Numeric chips;
+} Rule;
+
+struct TcoRules
+{
+	Rule *bucket[BUCKETS];
+};
+
+/* The columns that classification reads, in the order of the arguments of classify_charge(). */
+static const int inputs[] = {
+	BILL_PROVIDER,			BILL_CHARGE_DESCRIPTION, BILL_SKU_METER,
+	BILL_INSTANCE_TYPE,		BILL_CHARGE_CATEGORY,	 BILL_PRICING_CATEGORY,
+	BILL_COMMITMENT_DISCOUNT_STATUS, BILL_PRICING_UNIT, BILL_CONSUMED_UNIT,
+	BILL_PRICING_QUANTITY,	BILL_CONSUMED_QUANTITY,
+};
+
+/* The bucket of the word at *p, which is advanced to the next word. */
+static inline int
+take_word(const char **p)
+{
+	uint32 hash = 0;
+
+	for (; **p != ' '; (*p)++)
+		hash = hash * 31 + (unsigned char) **p;
+	(*p)++;
+	return (int) (hash % BUCKETS);
+}
+
+/* A column of a fetched row as text in the current context, or NULL. */
+static char *
+fetched(uint64 row, int column)
+{
+	return SPI_getvalue(SPI_tuptable->vals[row], SPI_tuptable->tupdesc, column);
+}
+
+/* Read the shipped rules and the user's. */
+TcoRules *
+tco_rules_read(void)
+{
+	TcoRules *rules = palloc0(sizeof(TcoRules));
+	MemoryContext caller = CurrentMemoryContext;
+
+	SPI_connect();
+	if (SPI_execute("SELECT provider, phrase, accelerator, chips FROM tco_internal.ordered_rule", true,
+					0) != SPI_OK_SELECT)
+		elog(ERROR, "could not read the accelerator rules");
+
+	MemoryContextSwitchTo(caller);
+	for (uint64 i = 0; i < SPI_processed; i++)
+	{
+		Rule *rule = palloc(sizeof(Rule));
+		const char *chips = fetched(i, 4);
+		const char *word;
+		int bucket;
+
+		rule->order = i;
+		rule->provider = fetched(i, 1);
+		rule->words = word = tco_words(fetched(i, 2)) + 1;
+		rule->accelerator = fetched(i, 3);
+		rule->chips = chips != NULL ? tco_decimal(chips) : tco_int(1);
+		if (*word == '\0')
+			continue;
+		bucket = take_word(&word);
+		rule->next = rules->bucket[bucket];
+		rules->bucket[bucket] = rule;
+	}
+	SPI_finish();
+	return rules;
+}
+
+/* The first of the given rule, which may be NULL, and those that match some words. */
+static const Rule *
+match(const TcoRules *rules, const char *provider, const char *words, const Rule *best)
+{
+	for (const char *next = words + 1; *next != '\0';)
+	{
+		const char *word = next;
+
+		for (const Rule *rule = rules->bucket[take_word(&next)]; rule != NULL; rule = rule->next)
+		{
+			if ((best == NULL || rule->order < best->order) &&
+				strncmp(word, rule->words, strlen(rule->words)) == 0 &&
+				(rule->provider == NULL || strcmp(rule->provider, provider) == 0 ||
+				 strcmp(provider, "unknown") == 0))
+				best = rule;
+		}
+	}
+	return best;
+}
+
+/* A quantity in chip-hours, or NULL unless its unit is one of time, such as Hrs or "10 Hours". */
+static Numeric
+chip_hours(Numeric quantity, const char *unit, Numeric chips)
+{
+	static const struct
+	{
+		const char *names;
+		int seconds;
+	} times[] = {{"hours hour hrs hr h hourly_units", 3600}, {"minutes minute", 60}, {"seconds second s", 1}};
+	char *rest;
+	int64 block;
+
+	if (quantity == NULL || unit == NULL)
+		return NULL;
+	rest = tco_words(unit) + 1;
+	block = tco_is_digit(*rest) ? strtol(rest, &rest, 10) : 1;
+	rest += *rest == ' ';
+	if (tco_name_is(rest, "gpu* tpu* chip*"))
+		chips = tco_int(1);
+	if (tco_name_is(rest, "gpu* tpu* chip* instance* vm* node*"))
+		rest = strchr(rest, ' ');
+
+	for (int i = 0; i < (int) lengthof(times); i++)
+	{
+		if (tco_name_is(rest, times[i].names))
+		{
+			Numeric units = tco_mul(tco_mul(quantity, chips), tco_int(block));
+
+			return times[i].seconds == SECS_PER_HOUR
+					   ? tco_trim(units)
+					   : tco_quotient(units, tco_int(SECS_PER_HOUR / times[i].seconds));
+		}
+	}
+	return NULL;
+}
+
+/* Does a text column hold this value? */
+static bool
+column_is(const TcoCharge *row, int column, const char *value)
+{
+	return !row->nulls[column] && strcmp(tco_charge_get(row, column), value) == 0;
+}
+
+/* The plan of a charge, given the words of its description and meter. */
+static const char *
+plan_of(const TcoCharge *row, const char *words, bool is_fee)
+{
+	if (tco_words_have(words, "calendar mode"))
+		return "calendar";
+	if (tco_words_have(words, "dws|flex start"))
+		return "flex_start";
+	if (is_fee && tco_words_have(words, "1 year|1yr"))
+		return "commit_1y";
+	if (is_fee && tco_words_have(words, "3 year|3 years|3yr"))
+		return "commit_3y";
+	if (is_fee || column_is(row, BILL_PRICING_CATEGORY, "Committed") ||
+		tco_words_have(words, "capacity block"))
+		return "committed";
+	if (column_is(row, BILL_PRICING_CATEGORY, "Dynamic") ||
+		tco_words_have(words, "spot|spotusage|preemptible|low priority"))
+		return "spot";
+	return "on_demand";
+}
+
+/* What kind of charge a matching row is, and its chip-hours.  NULL if it cannot be told. */
+static const char *
+measure(const TcoCharge *row, const Rule *rule, const char *words, Numeric *hours)
+{
+	*hours = tco_int(0);
+	if (column_is(row, BILL_CHARGE_CATEGORY, "Tax"))
+		return NULL;
+	if (column_is(row, BILL_CHARGE_CATEGORY, "Credit") ||
+		column_is(row, BILL_CHARGE_CATEGORY, "Adjustment"))
+		return "adjustment";
+	if (column_is(row, BILL_CHARGE_CATEGORY, "Purchase") ||
+		column_is(row, BILL_COMMITMENT_DISCOUNT_STATUS, "Unused") ||
+		tco_words_have(words, "commitment v1|capacityblockfee|unusedbox"))
+	{
+		*hours = NULL;
+		return "commitment";
+	}
+	if (tco_sign(rule->chips) == 0)
+		return tco_text_has(tco_charge_get(row, BILL_PRICING_UNIT), "hour|hours") ? "host" : NULL;
+
+	*hours = chip_hours(tco_charge_get(row, BILL_PRICING_QUANTITY),
+						tco_charge_get(row, BILL_PRICING_UNIT), rule->chips);
+	if (*hours == NULL)
+		*hours = chip_hours(tco_charge_get(row, BILL_CONSUMED_QUANTITY),
+							tco_charge_get(row, BILL_CONSUMED_UNIT), rule->chips);
+	return *hours != NULL ? "usage" : NULL;
+}
+
+/* Set the accelerator columns of a charge, if it is for one. */
+void
+tco_classify(const TcoRules *rules, TcoCharge *row)
+{
+	static const int subjects[] = {BILL_CHARGE_DESCRIPTION, BILL_SKU_METER, BILL_INSTANCE_TYPE};
+	const char *words[] = {" ", " ", " "};
+	const Rule *rule = NULL;
+	const char *described;
+	const char *kind;
+	Numeric hours;
+
+	for (int i = 0; i < (int) lengthof(subjects); i++)
+	{
+		if (row->nulls[subjects[i]])
+			continue;
+		words[i] = tco_words(tco_charge_get(row, subjects[i]));
+		rule = match(rules, tco_charge_get(row, BILL_PROVIDER), words[i], rule);
+	}
+	if (rule == NULL || rule->accelerator == NULL)
+		return;
+
+	described = psprintf("%s%s", words[0], words[1]);
+	if ((kind = measure(row, rule, described, &hours)) == NULL)
+		return;
+	tco_charge_put(row, BILL_ACCELERATOR, rule->accelerator);
+	tco_charge_put(row, BILL_ACCELERATOR_CHARGE, kind);
+	tco_charge_put(row, BILL_PLAN, plan_of(row, described, hours == NULL));
+	tco_charge_put(row, BILL_CHIP_HOURS, hours);
+}
+
+/* tco_internal.classify_charge(provider, ...): the same for a stored row. */
+PG_FUNCTION_INFO_V1(tco_classify_charge);
+Datum
+tco_classify_charge(PG_FUNCTION_ARGS)
+{
+	TcoCharge row;
+
+	if (fcinfo->flinfo->fn_extra == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
+
+		fcinfo->flinfo->fn_extra = tco_rules_read();
+		MemoryContextSwitchTo(caller);
+	}
+
+	memset(row.nulls, true, sizeof(row.nulls));
+	for (int i = 0; i < (int) lengthof(inputs); i++)
+	{
+		if (PG_ARGISNULL(i))
+			continue;
+		if (inputs[i] == BILL_PRICING_QUANTITY || inputs[i] == BILL_CONSUMED_QUANTITY)
+			tco_charge_put(&row, inputs[i], PG_GETARG_NUMERIC(i));
+		else
+			tco_charge_put(&row, inputs[i], TextDatumGetCString(PG_GETARG_DATUM(i)));
+	}
+	tco_charge_default(&row, BILL_PROVIDER, "unknown");
+	tco_classify(fcinfo->flinfo->fn_extra, &row);
+	{
+		TcoField fields[] = {
+			tco_text(tco_charge_get(&row, BILL_ACCELERATOR)),
+			tco_text(tco_charge_get(&row, BILL_ACCELERATOR_CHARGE)),
+			tco_text(tco_charge_get(&row, BILL_PLAN)),
+			tco_number(tco_charge_get(&row, BILL_CHIP_HOURS)),
+		};
+
+		return tco_record(fcinfo, fields, lengthof(fields));
+	}
+}

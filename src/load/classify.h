@@ -1,0 +1,15 @@
+/*
+ * classify.h
+ *	  Telling from a charge's description which accelerator it is for, and for how many chip-hours.
+ */
+#ifndef TCO_CLASSIFY_H
+#define TCO_CLASSIFY_H
+
+#include "load/charge.h"
+
+typedef struct TcoRules TcoRules;
+
+extern TcoRules *tco_rules_read(void);
+extern void tco_classify(const TcoRules *rules, TcoCharge *row);
+
+#endif /* TCO_CLASSIFY_H */

@@ -1,0 +1,182 @@
+/*
+ * cost_table.c
+ *	  The Cost table that Google's console downloads: one invoice, under a few title rows.
+ *
+ * The month of the invoice and its total come last or not at all, so the file is read twice.
+ * It has a row for each SKU and project, and is never long.
+ */
+#include "postgres.h"
+
+#include "utils/memutils.h"
+
+#include "load/google.h"
+#include "load/spelling.h"
+#include "types/price.h"
+
+enum
+{
+	UNROUNDED_COST = BILL_KEPT,
+	ROUNDED_COST,
+	COST_TYPE,
+	CREDIT_TYPE,
+};
+
+static const TcoMapping mappings[] = {
+	{UNROUNDED_COST, "Unrounded_cost", TCO_CELL_MONEY},
+	{ROUNDED_COST, "Cost Unrounded_cost", TCO_CELL_MONEY, true},
+	{BILL_CHARGE_PERIOD_START, "Usage_start_date", TCO_CELL_TIME, true},
+	{BILL_CHARGE_PERIOD_END, "Usage_end_date", TCO_CELL_TIME},
+	{BILL_BILLING_CURRENCY, "Currency"},
+	{BILL_BILLING_ACCOUNT_ID, "Billing_account_ID"},
+	{BILL_BILLING_ACCOUNT_NAME, "Billing_account_name"},
+	{BILL_SUB_ACCOUNT_ID, "Project_ID"},
+	{BILL_SUB_ACCOUNT_NAME, "Project_name"},
+	{BILL_SERVICE_NAME, "Service_description"},
+	{BILL_CHARGE_DESCRIPTION, "SKU_description"},
+	{BILL_SKU_ID, "SKU_ID"},
+	{BILL_REGION_ID, "Region"},
+	{BILL_PRICING_QUANTITY, "Usage_amount", TCO_CELL_NUMBER},
+	{BILL_PRICING_UNIT, "Usage_unit"},
+	{COST_TYPE, "Cost_type"},
+	{CREDIT_TYPE, "Credit_type"},
+	{0},
+};
+
+/* What the first reading finds. */
+typedef struct Invoice
+{
+	const char *number;
+	TimestampTz last_day; /* of usage; 0 if no row has one */
+	bool rounded;		  /* the rounded costs make its total, and the unrounded ones do not */
+	Numeric sum[2];		  /* of each of the two */
+	Numeric total;		  /* NULL if it states none */
+} Invoice;
+
+/* The slot of the preferred cost of the current row, or of the other if that is empty. */
+static int
+cost_slot(const TcoTable *table, bool rounded)
+{
+	if (tco_cell_is_missing(table, rounded ? ROUNDED_COST : UNROUNDED_COST))
+		rounded = !rounded;
+	return rounded && tco_table_has(table, ROUNDED_COST) ? ROUNDED_COST : UNROUNDED_COST;
+}
+
+/* Add the current row to the first reading. */
+static void
+survey_row(TcoTable *table, Invoice *invoice, bool is_total)
+{
+	TimestampTz day;
+
+	if (is_total)
+	{
+		if (tco_cell_is(table, COST_TYPE, "Total"))
+			invoice->total = tco_cell_number(table, cost_slot(table, true), NULL);
+		return;
+	}
+	for (int rounded = 0; rounded < 2; rounded++)
+	{
+		tco_cell_require(table, cost_slot(table, rounded));
+		invoice->sum[rounded] =
+			tco_add(invoice->sum[rounded], tco_cell_number(table, cost_slot(table, rounded), NULL));
+	}
+	if (tco_cell_time(table, BILL_CHARGE_PERIOD_START, &day))
+		invoice->last_day = Max(invoice->last_day, day);
+}
+
+/* Read a file through for the month and the total of its invoice. */
+static void
+survey_invoice(const TcoTable *file, Invoice *invoice)
+{
+	TcoTable *table = tco_table_open(file->delivery, file->input->name, file->layouts);
+	MemoryContext row = AllocSetContextCreate(table->context, "tco row", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext caller = CurrentMemoryContext;
+
+	table->keep_totals = true;
+	invoice->sum[0] = tco_int(0);
+	invoice->sum[1] = tco_int(0);
+	for (int64 totals = 0; tco_table_next(table); totals = table->total_rows)
+	{
+		Invoice next = *invoice;
+
+		MemoryContextSwitchTo(row);
+		survey_row(table, &next, table->total_rows > totals);
+		tco_decimal_keep(&invoice->sum[0], next.sum[0], caller);
+		tco_decimal_keep(&invoice->sum[1], next.sum[1], caller);
+		tco_decimal_keep(&invoice->total, next.total, caller);
+		invoice->last_day = next.last_day;
+		MemoryContextSwitchTo(caller);
+		MemoryContextReset(row);
+	}
+	tco_table_close(table);
+}
+
+/* Read the title rows, and choose the cost column that matches the invoice. */
+static void
+begin(TcoBill *bill)
+{
+	Invoice *invoice = bill->state = palloc0(sizeof(Invoice));
+	const char *currency = tco_table_title(bill->table, "Currency");
+	const char *date = tco_table_title(bill->table, "Invoice_date");
+	TcoTimeSpelling spelling;
+
+	if (currency != NULL)
+		bill->currency = tco_currency_parse(currency, "the title row \"Currency\"");
+	invoice->number = tco_table_title(bill->table, "Invoice_number");
+	survey_invoice(bill->table, invoice);
+	if (invoice->last_day == 0 && date != NULL && tco_time_scan(date, &spelling) &&
+		!spelling.order_matters)
+		tco_time_make(&spelling, NULL, &invoice->last_day);
+
+	if (invoice->total == NULL || tco_cmp(invoice->sum[0], invoice->total) == 0)
+		return;
+	invoice->rounded = tco_cmp(invoice->sum[1], invoice->total) == 0;
+	if (!invoice->rounded)
+		tco_delivery_note(bill->table->delivery,
+						  psprintf("the rows add up to %s, but the Total row says %s",
+								   tco_decimal_text(invoice->sum[0]),
+								   tco_decimal_text(invoice->total)));
+}
+
+/* Complete a charge. */
+static void
+finish(TcoCharge *row)
+{
+	const Invoice *invoice = row->bill->state;
+	Numeric cost = tco_charge_money(row, cost_slot(row->table, invoice->rounded));
+	struct pg_tm month = tco_utc(invoice->last_day);
+
+	if (invoice->last_day == 0)
+		tco_cell_require(row->table, BILL_CHARGE_PERIOD_START);
+	tco_charge_set_period(row, month.tm_year, month.tm_mon);
+	tco_charge_end_after_day(row, BILL_CHARGE_PERIOD_END);
+
+	/* Tax and the rounding error have no dates of their own. */
+	if (row->nulls[BILL_CHARGE_PERIOD_START])
+	{
+		tco_charge_set(row, BILL_CHARGE_PERIOD_START, row->values[BILL_BILLING_PERIOD_START]);
+		tco_charge_set(row, BILL_CHARGE_PERIOD_END, row->values[BILL_BILLING_PERIOD_END]);
+	}
+
+	tco_charge_put(row, BILL_BILLED_COST, cost);
+	tco_charge_put(row, BILL_INVOICE_ID, invoice->number);
+	tco_google_categorize(row, tco_cell_text(row->table, COST_TYPE), false);
+	if (!tco_cell_is_missing(row->table, CREDIT_TYPE))
+	{
+		tco_charge_put(row, BILL_CHARGE_CATEGORY, "Credit");
+		tco_charge_put(row, BILL_CREDITS, cost);
+	}
+}
+
+const TcoFormat tco_cost_table_format = {
+	.layout =
+		{
+			.name = "Google's Cost table",
+			.mappings = mappings,
+			.anchor = BILL_CHARGE_PERIOD_START,
+			.groups_with_commas = true,
+		},
+	.name = "gcp_cost_table",
+	.provider = "gcp",
+	.begin = begin,
+	.finish = finish,
+};

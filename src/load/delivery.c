@@ -1,0 +1,234 @@
+/*
+ * delivery.c
+ *	  Finding the files of a delivery, and reading the options that every loader shares.
+ */
+#include "postgres.h"
+
+#include <sys/stat.h>
+
+#include "catalog/pg_authid.h"
+#include "catalog/pg_type.h"
+#include "mb/pg_wchar.h"
+#include "miscadmin.h"
+#include "storage/fd.h"
+#include "utils/acl.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+
+#include "load/delivery.h"
+#include "load/stream.h"
+#include "load/words.h"
+
+/* The options argument of a loader, for which NULL means none. */
+TcoObject
+tco_loader_options(FunctionCallInfo fcinfo, int argument, const char *const *keys)
+{
+	return tco_options_open(
+		PG_ARGISNULL(argument) ? tco_document_parse("{}", "options", 2) : PG_GETARG_JSONB_P(argument),
+		keys);
+}
+
+/* The position of an option among the NULL-ended choices, or -1 if it is absent. */
+int
+tco_option_choice(TcoObject options, const char *key, const char *const *choices)
+{
+	const char *value = tco_object_text(options, key, NULL);
+
+	return value != NULL ? tco_check_choice(value, tco_object_path(options, key), choices) : -1;
+}
+
+/* Read the options that say how the files are written. */
+static void
+read_options(TcoDelivery *delivery, TcoObject options)
+{
+	static const char *const orders[] = {"mdy", "dmy", NULL};
+	static const char *const marks[] = {".", ",", NULL};
+	static const char *const delimiters[] = {",", ";", "\t", "|", NULL};
+	const char *encoding = tco_object_text(options, "encoding", NULL);
+	const char *zone = tco_object_text(options, "time_zone", NULL);
+	int choice;
+
+	if ((choice = tco_option_choice(options, "date_order", orders)) >= 0)
+		delivery->date_order = choice == 0 ? TCO_MONTH_FIRST : TCO_DAY_FIRST;
+	if ((choice = tco_option_choice(options, "decimal_mark", marks)) >= 0)
+		delivery->decimal_mark = marks[choice][0];
+	if ((choice = tco_option_choice(options, "delimiter", delimiters)) >= 0)
+		delivery->delimiter = delimiters[choice][0];
+
+	delivery->encoding = encoding != NULL ? pg_char_to_encoding(encoding) : -1;
+	if (encoding != NULL && delivery->encoding < 0)
+		tco_reject("options.encoding", "an encoding that PostgreSQL knows",
+				   psprintf("\"%s\"", encoding),
+				   "Give one such as UTF8, WIN1250 or SJIS. UTF-16 needs no option.");
+
+	/* The server would also take "UTC+2", and read it as two hours west. */
+	if (zone != NULL && pg_strcasecmp(zone, "UTC") != 0 &&
+		(strchr(zone, '/') == NULL || (delivery->zone = pg_tzset(zone)) == NULL))
+		tco_reject("options.time_zone", "the name of a time zone", psprintf("\"%s\"", zone),
+				   "Give one such as Europe/Berlin or UTC.");
+}
+
+/* Look at a path, which must exist. */
+static struct stat
+examine(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) != 0)
+		ereport(ERROR, errcode_for_file_access(), errmsg("could not open \"%s\": %m", path),
+				errhint("The server reads this path, as its own user. For a file on your machine, "
+						"run \\lo_import in psql and pass :LASTOID in place of the path."));
+	return status;
+}
+
+/* Add a part, which must be a plain file: a pipe could not be read twice, and might never end. */
+static void
+add_file(TcoDelivery *delivery, const char *path)
+{
+	struct stat status = examine(path);
+
+	if (!S_ISREG(status.st_mode))
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("\"%s\" is %s", path,
+					   S_ISDIR(status.st_mode) ? "a folder inside a delivery" : "not a plain file"),
+				errhint("Name a file, or the innermost folder that holds the parts of one "
+						"delivery. Folders side by side often hold versions of the same month."));
+	delivery->files = lappend(delivery->files, pstrdup(path));
+	delivery->bytes += status.st_size;
+}
+
+/* Is this one of the files that clouds and desktops leave beside the parts? */
+static bool
+is_companion(const char *name)
+{
+	char *lower = tco_lower_text(name);
+
+	return lower[0] == '.' || strncmp(lower, "~$", 2) == 0 || strcmp(lower, "_success") == 0 ||
+		   strcmp(lower, "manifest") == 0 || strstr(lower, "manifest.json") != NULL ||
+		   strcmp(lower, "thumbs.db") == 0 || strcmp(lower, "desktop.ini") == 0;
+}
+
+/* Order paths. */
+static int
+compare_paths(const ListCell *a, const ListCell *b)
+{
+	return strcmp(lfirst(a), lfirst(b));
+}
+
+/* Refuse a part that is there both packed and unpacked. */
+static void
+check_twins(const TcoDelivery *delivery)
+{
+	ListCell *cell;
+
+	foreach (cell, delivery->files)
+	{
+		char *twin = psprintf("%s.gz", (char *) lfirst(cell));
+		struct stat status;
+
+		if (stat(twin, &status) == 0)
+			ereport(ERROR, errcode(ERRCODE_DUPLICATE_FILE),
+					errmsg("\"%s\" is in the folder both plain and compressed",
+						   (char *) lfirst(cell)),
+					errhint("Its rows would count twice. Remove one of the two."));
+		pfree(twin);
+	}
+}
+
+/* Add the parts in a folder, in the order of their names. */
+static void
+add_folder(TcoDelivery *delivery, const char *path)
+{
+	DIR *folder = AllocateDir(path);
+	struct dirent *entry;
+
+	while ((entry = ReadDir(folder, path)) != NULL)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (!is_companion(entry->d_name))
+			add_file(delivery, psprintf("%s/%s", path, entry->d_name));
+	}
+	FreeDir(folder);
+
+	if (delivery->files == NIL)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_FILE),
+				errmsg("folder \"%s\" holds no file to load", path),
+				errhint("Manifests and hidden files are skipped."));
+	list_sort(delivery->files, compare_paths);
+	check_twins(delivery);
+}
+
+/* Find the files under a server path. */
+static void
+add_path(TcoDelivery *delivery, char *path)
+{
+	if (!has_privs_of_role(GetUserId(), ROLE_PG_READ_SERVER_FILES))
+		ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+				errmsg("permission denied to read server path \"%s\"", tco_excerpt(path)),
+				errhint("That needs the privileges of pg_read_server_files. Or run \\lo_import in "
+						"psql and pass :LASTOID in place of the path."));
+
+	canonicalize_path(path);
+	delivery->name = path;
+	if (S_ISDIR(examine(path).st_mode))
+		add_folder(delivery, path);
+	else
+		add_file(delivery, path);
+}
+
+/* The delivery that an argument names, which is declared as text or as oid. */
+TcoDelivery *
+tco_delivery_open(FunctionCallInfo fcinfo, int argument, TcoObject options)
+{
+	TcoDelivery *delivery = palloc0(sizeof(TcoDelivery));
+	Oid *types;
+	int count;
+
+	delivery->context = CurrentMemoryContext;
+	read_options(delivery, options);
+
+	get_func_signature(fcinfo->flinfo->fn_oid, &types, &count);
+	if (types[argument] == OIDOID)
+	{
+		delivery->object = PG_GETARG_OID(argument);
+		delivery->bytes = tco_large_object_size(delivery->object);
+		delivery->name = psprintf("large object %u", delivery->object);
+		delivery->files = list_make1(pstrdup(delivery->name));
+	}
+	else
+		add_path(delivery, text_to_cstring(PG_GETARG_TEXT_PP(argument)));
+	return delivery;
+}
+
+/* Remember, once, something that the user should know about the load. */
+void
+tco_delivery_note(TcoDelivery *delivery, const char *note)
+{
+	MemoryContext caller;
+	ListCell *cell;
+
+	foreach (cell, delivery->notes)
+	{
+		if (strcmp(lfirst(cell), note) == 0)
+			return;
+	}
+	caller = MemoryContextSwitchTo(delivery->context);
+	delivery->notes = lappend(delivery->notes, pstrdup(note));
+	MemoryContextSwitchTo(caller);
+}
+
+/* Send each note to the client, and return them as one text, or NULL if there are none. */
+char *
+tco_delivery_report(const TcoDelivery *delivery)
+{
+	StringInfoData notes;
+	ListCell *cell;
+
+	initStringInfo(&notes);
+	foreach (cell, delivery->notes)
+	{
+		ereport(NOTICE, errmsg("%s", (char *) lfirst(cell)));
+		appendStringInfo(&notes, "%s%s", notes.len > 0 ? "; " : "", (char *) lfirst(cell));
+	}
+	return notes.len > 0 ? notes.data : NULL;
+}
