@@ -247,7 +247,9 @@ BEGIN
 	SELECT nullif(concat_ws('; ', load_notes,
 			string_agg(format('replaced %s rows of load %s for %s', rows, load_id,
 				to_char(billing_month, 'YYYY-MM')), '; ' ORDER BY load_id, billing_month),
-			CASE WHEN merged <> '{}' THEN 'actual and amortized costs were merged' END), '')
+			CASE WHEN merged <> '{}' THEN 'actual and amortized costs were merged'
+				WHEN load_format = 'azure_actual' THEN 'commitments have no effective cost until the amortized export is loaded'
+			END), '')
 	INTO load_notes
 	FROM (SELECT load_id, billing_month, sum(rows) AS rows FROM unnest(deleted) GROUP BY 1, 2) d;
 	UPDATE tco_internal.billing_load SET notes = load_notes WHERE load_id = load;

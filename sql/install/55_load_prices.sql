@@ -43,13 +43,6 @@ RETURNS SETOF tco_internal.price_line
 COMMENT ON FUNCTION tco_internal.read_prices(oid, text, jsonb) IS
 	'the lines of a price list in a large object';
 
--- Truncating one place further first makes the rounding exact.
-CREATE FUNCTION tco_internal.unit_rate(cost numeric, units numeric) RETURNS numeric
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN trim_scale(round(div(cost * 1e13, nullif(units, 0)) * 1e-13, 12));
-COMMENT ON FUNCTION tco_internal.unit_rate(numeric, numeric) IS
-	'cost over units, rounded once to 12 places; NULL for no units';
-
 CREATE FUNCTION tco_internal.choose_prices(lines tco_internal.price_line[])
 RETURNS SETOF tco_internal.price_line
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -59,8 +52,8 @@ BEGIN ATOMIC
 		FROM unnest(lines) WHERE accelerator IS NULL AND skipped IS NULL
 		GROUP BY 1, 2, 3, 4
 	), priced AS (
-		SELECT l.*, tco_internal.unit_rate(
-			l.amount + CASE WHEN l.needs_host THEN h.amount ELSE 0 END, l.chip_hours) AS rate
+		SELECT l.*, trim_scale(tco_internal.part_of(
+			l.amount + CASE WHEN l.needs_host THEN h.amount ELSE 0 END, 1, l.chip_hours)) AS rate
 		FROM unnest(lines) l
 		LEFT JOIN host h ON (h.region, h.zone, h.shape, h.plan) = (lower(l.region), lower(l.zone), l.shape, l.plan)
 		WHERE l.accelerator IS NOT NULL OR l.skipped IS NOT NULL
@@ -107,9 +100,14 @@ BEGIN
 		PERFORM tco.set_price(catalog_name, line.provider, line.region, line.accelerator, line.plan, fresh,
 			nullif(start, '-infinity'), line.source);
 	END IF;
-	UPDATE tco.offer o SET valid_to = line.valid_to
-	WHERE tco_internal.offer_key(o.catalog, o.provider, o.region, o.accelerator, o.plan) && key
-		AND tstzrange(o.valid_from, o.valid_to) @> start AND line.valid_to < coalesce(o.valid_to, 'infinity');
+	IF line.valid_to IS NOT NULL THEN
+		UPDATE tco.offer o SET valid_to = (
+			SELECT least(line.valid_to, min(n.valid_from)) FROM tco.offer n
+			WHERE tco_internal.offer_key(n.catalog, n.provider, n.region, n.accelerator, n.plan) && key
+				AND n.valid_from > start)
+		WHERE tco_internal.offer_key(o.catalog, o.provider, o.region, o.accelerator, o.plan) && key
+			AND tstzrange(o.valid_from, o.valid_to) @> start;
+	END IF;
 	RETURN outcome;
 END
 $$;

@@ -77,35 +77,47 @@ typedef struct TagColumn
 	const char *key;
 } TagColumn;
 
+/* What follows a prefix and the punctuation after it, or NULL.  Case and punctuation may vary. */
+static const char *
+after_prefix(const char *name, const char *prefix)
+{
+	for (; *prefix != '\0'; name++)
+	{
+		if (tco_lower(*name) == *prefix)
+			prefix++;
+		else if (*name != '_' && *name != ' ')
+			return NULL;
+	}
+	return *name != '\0' && strchr("/:_ ", *name) != NULL && name[1] != '\0' ? name + 1 : NULL;
+}
+
 /* A tag's key as its owner wrote it. */
 static const char *
 tag_key(const char *key)
 {
-	return pg_strncasecmp(key, "user", 4) == 0 && (key[4] == ':' || key[4] == '_') ? key + 5 : key;
+	const char *own = after_prefix(key, "user");
+
+	return own != NULL ? own : key;
 }
 
 /* Find the columns that are tags. */
 static void
 begin(TcoBill *bill)
 {
-	static const char *const prefixes[] = {"resourceTags/", "resource_tags_"};
 	List *tags = NIL;
 
 	for (int i = 0; i < bill->table->count; i++)
 	{
 		TcoColumn *column = &bill->table->columns[i];
+		const char *key = after_prefix(column->name, "resourcetags");
+		TagColumn *tag;
 
-		for (int p = 0; p < (int) lengthof(prefixes); p++)
-		{
-			if (pg_strncasecmp(column->name, prefixes[p], strlen(prefixes[p])) == 0)
-			{
-				TagColumn *tag = palloc(sizeof(TagColumn));
-
-				*tag = (TagColumn){i, tag_key(column->name + strlen(prefixes[p]))};
-				tags = lappend(tags, tag);
-				column->slot = BILL_TAGS;
-			}
-		}
+		if (key == NULL)
+			continue;
+		tag = palloc(sizeof(TagColumn));
+		*tag = (TagColumn){i, tag_key(key)};
+		tags = lappend(tags, tag);
+		column->slot = BILL_TAGS;
 	}
 	bill->state = tags;
 }
@@ -211,7 +223,6 @@ finish(TcoCharge *row)
 	ListCell *cell;
 
 	tco_cell_require(row->table, BILL_BILLED_COST);
-	tco_cell_require(row->table, BILL_CHARGE_PERIOD_START);
 	tco_charge_put(row, BILL_EFFECTIVE_COST, amortized_cost(row));
 	tco_charge_put(row, BILL_CHARGE_CATEGORY, category);
 	if (strcmp(category, "Usage") == 0)
@@ -221,7 +232,8 @@ finish(TcoCharge *row)
 	read_commitment(row);
 
 	tco_charge_put(row, BILL_PROVIDER_NAME, "AWS");
-	tco_charge_default(row, BILL_SERVICE_NAME, tco_charge_find_json(row, PRODUCT_MAP, "product_name"));
+	tco_charge_default(row, BILL_SERVICE_NAME,
+					   tco_charge_find_json(row, PRODUCT_MAP, "product_name"));
 	tco_charge_default(row, BILL_SERVICE_NAME, tco_cell_text(row->table, PRODUCT_CODE));
 
 	tco_tags_read(row, TAG_MAP, "", tag_key);
@@ -240,6 +252,7 @@ const TcoFormat tco_aws_format = {
 			.name = "AWS's Cost and Usage Report",
 			.mappings = mappings,
 			.anchor = BILL_CHARGE_PERIOD_START,
+			.kind = LINE_TYPE,
 		},
 	.name = "aws_cur",
 	.provider = "aws",

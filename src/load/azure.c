@@ -32,7 +32,8 @@ static const TcoMapping mappings[] = {
 	{BILL_SUB_ACCOUNT_ID, "SubscriptionId SubscriptionGuid"},
 
 	/* Any of the columns above tells this from some other table of dates and costs. */
-	{ANY_SIGN, "MeterCategory MeterId MeterName SubscriptionId SubscriptionGuid", TCO_CELL_TEXT, true},
+	{ANY_SIGN, "MeterCategory MeterId MeterName SubscriptionId SubscriptionGuid", TCO_CELL_TEXT,
+	 true},
 	{BILL_SUB_ACCOUNT_NAME, "SubscriptionName"},
 	{BILL_BILLING_PERIOD_START, "BillingPeriodStartDate", TCO_CELL_TIME},
 	{BILL_BILLING_PERIOD_END, "BillingPeriodEndDate", TCO_CELL_TIME},
@@ -138,7 +139,7 @@ read_cost(TcoCharge *row)
 	else if (tco_text_has(type, "purchase|refund"))
 	{
 		category = "Purchase";
-		if (committed)
+		if (committed && tco_sign(cost) != 0)
 		{
 			note_kind(row, "azure_actual");
 			tco_charge_put(row, BILL_EFFECTIVE_COST, tco_int(0));
@@ -192,7 +193,6 @@ finish(TcoCharge *row)
 	const TcoTable *table = row->table;
 
 	tco_cell_require(table, COST);
-	tco_cell_require(table, BILL_CHARGE_PERIOD_START);
 	tco_charge_set(row, BILL_CHARGE_PERIOD_END, row->values[BILL_CHARGE_PERIOD_START]);
 	tco_charge_end_after_day(row, BILL_CHARGE_PERIOD_END);
 	tco_charge_end_after_day(row, BILL_BILLING_PERIOD_END);
@@ -211,6 +211,7 @@ const TcoFormat tco_azure_format = {
 			.name = "Azure's cost details",
 			.mappings = mappings,
 			.anchor = BILL_CHARGE_PERIOD_START,
+			.kind = CHARGE_TYPE,
 			.month_first = true,
 		},
 	.name = "azure",

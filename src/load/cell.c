@@ -22,13 +22,13 @@ tco_cell_reject(const TcoTable *table, int slot, int code, const char *problem, 
 	const char *names = table->mapping_of[slot]->names;
 	const char *text = tco_cell_text(table, slot);
 
-	ereport(ERROR, errcode(code),
-			errmsg("%s, line %lld, column \"%s\": %s %s", table->input->name,
-				   (long long) table->line,
-				   tco_table_has(table, slot) ? table->columns[table->column_of[slot]].name
-											  : pnstrdup(names, strcspn(names, " *")),
-				   text != NULL ? psprintf("\"%s\"", tco_excerpt(text)) : "an empty value", problem),
-			errhint("%s", hint));
+	ereport(
+		ERROR, errcode(code),
+		errmsg("%s, line %lld, column \"%s\": %s %s", table->input->name, (long long) table->line,
+			   tco_table_has(table, slot) ? table->columns[table->column_of[slot]].name
+										  : pnstrdup(names, strcspn(names, " *")),
+			   text != NULL ? psprintf("\"%s\"", tco_excerpt(text)) : "an empty value", problem),
+		errhint("%s", hint));
 }
 
 /* Is a slot empty, or filled with one of the ways of saying so? */
@@ -82,8 +82,8 @@ prove_order(const TcoTable *table)
 		const char *text = tco_cell_text(table, mapping->slot);
 		TcoTimeSpelling time;
 
-		if ((mapping->type == TCO_CELL_TIME || mapping->type == TCO_CELL_END_TIME) && text != NULL &&
-			tco_time_scan(text, &time) && time.order != TCO_ORDER_UNKNOWN)
+		if ((mapping->type == TCO_CELL_TIME || mapping->type == TCO_CELL_END_TIME) &&
+			text != NULL && tco_time_scan(text, &time) && time.order != TCO_ORDER_UNKNOWN)
 			return time.order;
 	}
 	return TCO_ORDER_UNKNOWN;
@@ -118,7 +118,7 @@ survey(const TcoTable *table, int (*prove)(const TcoTable *))
 static char
 settle_mark(const TcoTable *table, int slot, char doubtful)
 {
-	int mark = table->delimiter == '\0' && doubtful == '.' ? '.' : survey(table, prove_mark);
+	int mark = survey(table, prove_mark);
 
 	if (mark != 0)
 		return (char) mark;
@@ -210,6 +210,15 @@ period_is_day_first(const TcoTable *table)
 	return ends[1].day == ends[0].day % MONTHS_PER_YEAR + 1;
 }
 
+/* Has the file been through a spreadsheet that writes decimal commas, and so dates its own way? */
+static bool
+is_localized(const TcoTable *table)
+{
+	char mark = table->delivery->decimal_mark;
+
+	return table->delimiter == ';' || (mark != '\0' ? mark : survey(table, prove_mark)) == ',';
+}
+
 /* Settle the order of day and month, on meeting a date such as 03/04/2026. */
 static TcoDateOrder
 settle_order(const TcoTable *table, int slot, const TcoTimeSpelling *time)
@@ -218,7 +227,7 @@ settle_order(const TcoTable *table, int slot, const TcoTimeSpelling *time)
 
 	if (order != TCO_ORDER_UNKNOWN)
 		return order;
-	if (!time->dotted && (!table->layout->month_first || table->delimiter == ';'))
+	if (!time->dotted && (!table->layout->month_first || is_localized(table)))
 		tco_cell_reject(table, slot, ERRCODE_INVALID_DATETIME_FORMAT,
 						"is ambiguous: the day or the month may come first",
 						"No other date in the file settles it. Pass options => "
@@ -227,7 +236,8 @@ settle_order(const TcoTable *table, int slot, const TcoTimeSpelling *time)
 	order = time->dotted || period_is_day_first(table) ? TCO_DAY_FIRST : TCO_MONTH_FIRST;
 	tco_delivery_note(table->delivery,
 					  psprintf("dates such as %s were assumed to be %s first (option date_order)",
-							   tco_cell_text(table, slot), order == TCO_DAY_FIRST ? "day" : "month"));
+							   tco_cell_text(table, slot),
+							   order == TCO_DAY_FIRST ? "day" : "month"));
 	return order;
 }
 
@@ -243,10 +253,11 @@ apply_order(TcoTable *table, int slot, TcoTimeSpelling *time)
 	if (*order == TCO_ORDER_UNKNOWN)
 		*order = time->order != TCO_ORDER_UNKNOWN ? time->order : settle_order(table, slot, time);
 	if (time->order != TCO_ORDER_UNKNOWN && time->order != *order)
-		tco_cell_reject(table, slot, ERRCODE_DATETIME_FIELD_OVERFLOW,
-						psprintf("cannot be read %s first", *order == TCO_DAY_FIRST ? "day" : "month"),
-						"That order is from the option date_order, or else from the file's other "
-						"dates. Write them all one way.");
+		tco_cell_reject(
+			table, slot, ERRCODE_DATETIME_FIELD_OVERFLOW,
+			psprintf("cannot be read %s first", *order == TCO_DAY_FIRST ? "day" : "month"),
+			"That order is from the option date_order, or else from the file's other "
+			"dates. Write them all one way.");
 	if (*order == TCO_DAY_FIRST)
 	{
 		time->month = time->day;

@@ -48,8 +48,9 @@ void
 tco_charge_end_after_day(TcoCharge *row, int column)
 {
 	if (!row->nulls[column])
-		tco_charge_set(row, column,
-					   TimestampTzGetDatum(DatumGetTimestampTz(row->values[column]) + USECS_PER_DAY));
+		tco_charge_set(
+			row, column,
+			TimestampTzGetDatum(DatumGetTimestampTz(row->values[column]) + USECS_PER_DAY));
 }
 
 /* The amount in a slot, which must be in the row's currency, or NULL. */
@@ -142,6 +143,8 @@ tco_charge_read(TcoCharge *row, TcoBill *bill)
 	const TcoFormat *format = (const TcoFormat *) bill->table->layout;
 	struct pg_tm month;
 
+	if (!format->layout.undated)
+		tco_cell_require(bill->table, BILL_CHARGE_PERIOD_START);
 	row->bill = bill;
 	row->table = bill->table;
 	row->tags = NULL;
@@ -159,8 +162,10 @@ tco_charge_read(TcoCharge *row, TcoBill *bill)
 	tco_charge_default(row, BILL_PROVIDER, bill->provider);
 	tco_charge_default(row, BILL_EFFECTIVE_COST, tco_charge_get(row, BILL_BILLED_COST));
 	tco_charge_put(row, BILL_TAGS, tco_tags_finish(row));
-	month = tco_utc(row->nulls[BILL_BILLING_PERIOD_START]
-						? DatumGetTimestampTz(row->values[BILL_CHARGE_PERIOD_START])
-						: DatumGetTimestampTz(row->values[BILL_BILLING_PERIOD_START]) + MAX_ZONE_LEAD);
-	tco_charge_set(row, BILL_BILLING_MONTH, DateADTGetDatum(first_day(month.tm_year, month.tm_mon)));
+	month =
+		tco_utc(row->nulls[BILL_BILLING_PERIOD_START]
+					? DatumGetTimestampTz(row->values[BILL_CHARGE_PERIOD_START])
+					: DatumGetTimestampTz(row->values[BILL_BILLING_PERIOD_START]) + MAX_ZONE_LEAD);
+	tco_charge_set(row, BILL_BILLING_MONTH,
+				   DateADTGetDatum(first_day(month.tm_year, month.tm_mon)));
 }

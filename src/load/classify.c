@@ -34,10 +34,17 @@ struct TcoRules
 
 /* The columns that classification reads, in the order of the arguments of classify_charge(). */
 static const int inputs[] = {
-	BILL_PROVIDER,			BILL_CHARGE_DESCRIPTION, BILL_SKU_METER,
-	BILL_INSTANCE_TYPE,		BILL_CHARGE_CATEGORY,	 BILL_PRICING_CATEGORY,
-	BILL_COMMITMENT_DISCOUNT_STATUS, BILL_PRICING_UNIT, BILL_CONSUMED_UNIT,
-	BILL_PRICING_QUANTITY,	BILL_CONSUMED_QUANTITY,
+	BILL_PROVIDER,
+	BILL_CHARGE_DESCRIPTION,
+	BILL_SKU_METER,
+	BILL_INSTANCE_TYPE,
+	BILL_CHARGE_CATEGORY,
+	BILL_PRICING_CATEGORY,
+	BILL_COMMITMENT_DISCOUNT_STATUS,
+	BILL_PRICING_UNIT,
+	BILL_CONSUMED_UNIT,
+	BILL_PRICING_QUANTITY,
+	BILL_CONSUMED_QUANTITY,
 };
 
 /* The bucket of the word at *p, which is advanced to the next word. */
@@ -59,16 +66,16 @@ fetched(uint64 row, int column)
 	return SPI_getvalue(SPI_tuptable->vals[row], SPI_tuptable->tupdesc, column);
 }
 
-/* Read the shipped rules and the user's. */
+/* Read the shipped rules and the user's: as the statement sees them, or the latest. */
 TcoRules *
-tco_rules_read(void)
+tco_rules_read(bool latest)
 {
 	TcoRules *rules = palloc0(sizeof(TcoRules));
 	MemoryContext caller = CurrentMemoryContext;
 
 	SPI_connect();
-	if (SPI_execute("SELECT provider, phrase, accelerator, chips FROM tco_internal.ordered_rule", true,
-					0) != SPI_OK_SELECT)
+	if (SPI_execute("SELECT provider, phrase, accelerator, chips FROM tco_internal.ordered_rule",
+					!latest, 0) != SPI_OK_SELECT)
 		elog(ERROR, "could not read the accelerator rules");
 
 	MemoryContextSwitchTo(caller);
@@ -122,7 +129,9 @@ chip_hours(Numeric quantity, const char *unit, Numeric chips)
 	{
 		const char *names;
 		int seconds;
-	} times[] = {{"hours hour hrs hr h hourly_units", 3600}, {"minutes minute", 60}, {"seconds second s", 1}};
+	} times[] = {{"hours hour hrs hr h hourly_units", 3600},
+				 {"minutes minute", 60},
+				 {"seconds second s", 1}};
 	char *rest;
 	int64 block;
 
@@ -247,7 +256,7 @@ tco_classify_charge(PG_FUNCTION_ARGS)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
 
-		fcinfo->flinfo->fn_extra = tco_rules_read();
+		fcinfo->flinfo->fn_extra = tco_rules_read(false);
 		MemoryContextSwitchTo(caller);
 	}
 

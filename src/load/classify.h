@@ -9,7 +9,7 @@
 
 typedef struct TcoRules TcoRules;
 
-extern TcoRules *tco_rules_read(void);
+extern TcoRules *tco_rules_read(bool latest);
 extern void tco_classify(const TcoRules *rules, TcoCharge *row);
 
 #endif /* TCO_CLASSIFY_H */

@@ -26,8 +26,8 @@ static const TcoMapping mappings[] = {
 	{CLUSTER, "cluster cluster_name"},
 	{HOUR, "hour hour_start timestamp time", TCO_CELL_TIME, true},
 	{TEAM, "team team_name"},
-	{ALLOCATED, "allocated_chip_hours allocated_gpu_hours allocated_hours allocated", TCO_CELL_NUMBER,
-	 true},
+	{ALLOCATED, "allocated_chip_hours allocated_gpu_hours allocated_hours allocated",
+	 TCO_CELL_NUMBER, true},
 	{BUSY, "busy_chip_hours busy_gpu_hours busy_hours busy", TCO_CELL_NUMBER},
 	{DOWN, "down_chip_hours down_gpu_hours down_hours down", TCO_CELL_NUMBER},
 	{0},
@@ -115,7 +115,8 @@ tco_read_cluster_use(PG_FUNCTION_ARGS)
 	static const char *const keys[] = {TCO_READER_OPTIONS, "cluster", NULL};
 	TcoObject options = tco_loader_options(fcinfo, 1, keys);
 	const char *cluster = tco_object_text(options, "cluster", NULL);
-	MemoryContext row = AllocSetContextCreate(CurrentMemoryContext, "tco row", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext row =
+		AllocSetContextCreate(CurrentMemoryContext, "tco row", ALLOCSET_DEFAULT_SIZES);
 	TcoDelivery *delivery;
 	ListCell *name;
 

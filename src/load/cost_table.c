@@ -11,6 +11,7 @@
 
 #include "load/google.h"
 #include "load/spelling.h"
+#include "load/words.h"
 #include "types/price.h"
 
 enum
@@ -159,7 +160,8 @@ finish(TcoCharge *row)
 
 	tco_charge_put(row, BILL_BILLED_COST, cost);
 	tco_charge_put(row, BILL_INVOICE_ID, invoice->number);
-	tco_google_categorize(row, tco_cell_text(row->table, COST_TYPE), false);
+	tco_google_categorize(row, tco_cell_text(row->table, COST_TYPE),
+						  tco_text_has(tco_cell_text(row->table, CREDIT_TYPE), "committed"));
 	if (!tco_cell_is_missing(row->table, CREDIT_TYPE))
 	{
 		tco_charge_put(row, BILL_CHARGE_CATEGORY, "Credit");
@@ -173,6 +175,8 @@ const TcoFormat tco_cost_table_format = {
 			.name = "Google's Cost table",
 			.mappings = mappings,
 			.anchor = BILL_CHARGE_PERIOD_START,
+			.kind = COST_TYPE,
+			.undated = true,
 			.groups_with_commas = true,
 		},
 	.name = "gcp_cost_table",

@@ -155,7 +155,8 @@ tco_csv_read(TcoInput *input, char delimiter, bool lenient, TcoCell *cells)
 	int count = 0;
 
 	/* One byte must follow the line end, to tell CR from CRLF. */
-	while ((end = measure(input, delimiter, lenient, cells, &count)) + 1 >= text->data + text->len &&
+	while ((end = measure(input, delimiter, lenient, cells, &count)) + 1 >=
+			   text->data + text->len &&
 		   !input->ended)
 		tco_input_extend(input);
 	if (text->cursor == text->len)

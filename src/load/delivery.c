@@ -23,9 +23,9 @@
 TcoObject
 tco_loader_options(FunctionCallInfo fcinfo, int argument, const char *const *keys)
 {
-	return tco_options_open(
-		PG_ARGISNULL(argument) ? tco_document_parse("{}", "options", 2) : PG_GETARG_JSONB_P(argument),
-		keys);
+	return tco_options_open(PG_ARGISNULL(argument) ? tco_document_parse("{}", "options", 2)
+												   : PG_GETARG_JSONB_P(argument),
+							keys);
 }
 
 /* The position of an option among the NULL-ended choices, or -1 if it is absent. */
@@ -127,10 +127,10 @@ check_twins(const TcoDelivery *delivery)
 		struct stat status;
 
 		if (stat(twin, &status) == 0)
-			ereport(ERROR, errcode(ERRCODE_DUPLICATE_FILE),
-					errmsg("\"%s\" is in the folder both plain and compressed",
-						   (char *) lfirst(cell)),
-					errhint("Its rows would count twice. Remove one of the two."));
+			ereport(
+				ERROR, errcode(ERRCODE_DUPLICATE_FILE),
+				errmsg("\"%s\" is in the folder both plain and compressed", (char *) lfirst(cell)),
+				errhint("Its rows would count twice. Remove one of the two."));
 		pfree(twin);
 	}
 }

@@ -87,7 +87,6 @@ finish(TcoCharge *row)
 	const char *provider = tco_charge_get(row, BILL_PROVIDER_NAME);
 
 	tco_cell_require(row->table, BILL_BILLED_COST);
-	tco_cell_require(row->table, BILL_CHARGE_PERIOD_START);
 	if (row->nulls[BILL_EFFECTIVE_COST])
 		tco_delivery_note(row->table->delivery, "BilledCost stands in for a missing EffectiveCost");
 
@@ -112,6 +111,7 @@ const TcoFormat tco_focus_format = {
 			.name = "FOCUS",
 			.mappings = mappings,
 			.anchor = BILL_CHARGE_PERIOD_START,
+			.kind = BILL_CHARGE_CATEGORY,
 			.period = {BILL_BILLING_PERIOD_START, BILL_BILLING_PERIOD_END},
 			.month_first = true,
 		},

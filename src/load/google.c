@@ -95,7 +95,8 @@ end_credit(void *state)
 	Credits *credits = state;
 
 	if (credits->amount != NULL)
-		credits->sum = credits->sum != NULL ? tco_add(credits->sum, credits->amount) : credits->amount;
+		credits->sum =
+			credits->sum != NULL ? tco_add(credits->sum, credits->amount) : credits->amount;
 	else if (credits->named)
 		tco_cell_reject(credits->table, CREDIT_LIST, ERRCODE_INVALID_TEXT_REPRESENTATION,
 						"has a credit whose amount is not a number",
@@ -136,8 +137,8 @@ read_invoice_month(TcoCharge *row)
 		number = number * 100 + strtol(end + 1, &end, 10);
 	if (number < 200001 || number > 999812 || number % 100 < 1 || number % 100 > MONTHS_PER_YEAR ||
 		(*end != '\0' && strcmp(end, ".0") != 0))
-		tco_cell_reject(row->table, INVOICE_MONTH, ERRCODE_INVALID_DATETIME_FORMAT, "is not a month",
-						"Write it as in 202601.");
+		tco_cell_reject(row->table, INVOICE_MONTH, ERRCODE_INVALID_DATETIME_FORMAT,
+						"is not a month", "Write it as in 202601.");
 	tco_charge_set_period(row, (int) (number / 100), (int) (number % 100));
 }
 
@@ -156,9 +157,9 @@ tco_google_categorize(TcoCharge *row, const char *cost_type, bool committed)
 		category = "Purchase";
 	else
 		tco_charge_put(row, BILL_PRICING_CATEGORY,
-					   committed								? "Committed"
+					   committed							   ? "Committed"
 					   : tco_text_has(sku, "spot|preemptible") ? "Dynamic"
-																: "Standard");
+															   : "Standard");
 	tco_charge_put(row, BILL_CHARGE_CATEGORY, category);
 	tco_charge_put(row, BILL_PROVIDER_NAME, "Google Cloud");
 }
@@ -168,7 +169,8 @@ static void
 read_labels(TcoCharge *row)
 {
 	tco_tags_read(row, SYSTEM_LABELS, "", NULL);
-	tco_charge_put(row, BILL_INSTANCE_TYPE, tco_tag_find(row, "compute.googleapis.com/machine_spec"));
+	tco_charge_put(row, BILL_INSTANCE_TYPE,
+				   tco_tag_find(row, "compute.googleapis.com/machine_spec"));
 	tco_tags_read(row, PROJECT_LABELS, "project:", NULL);
 	tco_tags_read(row, RESOURCE_TAGS, "tag:", NULL);
 	tco_tags_read(row, LABELS, "", NULL);
@@ -185,7 +187,7 @@ begin(TcoBill *bill)
 		const char *name = table->columns[i].name;
 
 		if (tco_name_is(name, "labels.key system_labels.key project.labels.key tags.key "
-								"credits.name credits.id credits.type"))
+							  "credits.name credits.id credits.type"))
 			tco_input_reject(table->input, table->line, ERRCODE_BAD_COPY_FILE_FORMAT,
 							 psprintf("column \"%s\" shows that a list was expanded into rows, "
 									  "which repeats each cost",
@@ -194,7 +196,8 @@ begin(TcoBill *bill)
 	}
 	if (table->delimiter != '\0' && !tco_table_has(table, CREDIT_LIST) &&
 		!tco_table_has(table, CREDIT_AMOUNT))
-		tco_delivery_note(table->delivery, "there is no credits column, so costs are before credits");
+		tco_delivery_note(table->delivery,
+						  "there is no credits column, so costs are before credits");
 }
 
 /* Complete a charge. */
@@ -206,7 +209,6 @@ finish(TcoCharge *row)
 	bool corrects = tco_text_has(tco_cell_text(row->table, ADJUSTMENT_TYPE), "correction");
 
 	tco_cell_require(row->table, BILL_CONTRACTED_COST);
-	tco_cell_require(row->table, BILL_CHARGE_PERIOD_START);
 	tco_charge_put(row, BILL_CREDITS, credits.sum);
 	tco_charge_put(row, BILL_BILLED_COST, credits.sum != NULL ? tco_add(cost, credits.sum) : cost);
 
@@ -225,6 +227,7 @@ const TcoFormat tco_google_format = {
 			.name = "Google's BigQuery export",
 			.mappings = mappings,
 			.anchor = BILL_CHARGE_PERIOD_START,
+			.kind = COST_TYPE,
 		},
 	.name = "gcp_export",
 	.provider = "gcp",

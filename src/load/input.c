@@ -41,7 +41,8 @@ static const struct
 void
 tco_input_reject(const TcoInput *input, int64 line, int code, const char *problem, const char *hint)
 {
-	ereport(ERROR, errcode(code), errmsg("%s, line %lld: %s", input->name, (long long) line, problem),
+	ereport(ERROR, errcode(code),
+			errmsg("%s, line %lld: %s", input->name, (long long) line, problem),
 			errhint("%s", hint));
 }
 
@@ -61,12 +62,12 @@ reject_byte(const TcoInput *input, unsigned char byte, const char *encoding)
 {
 	const StringInfoData *text = &input->text;
 
-	tco_input_reject(input,
-					 input->line + tco_count_lines(text->data + text->cursor, text->data + text->len),
-					 ERRCODE_CHARACTER_NOT_IN_REPERTOIRE,
-					 psprintf("byte 0x%02x is not valid in %s text", byte, encoding),
-					 "Save the file as UTF-8, or name its encoding, as in "
-					 "options => '{\"encoding\": \"WIN1250\"}'.");
+	tco_input_reject(
+		input, input->line + tco_count_lines(text->data + text->cursor, text->data + text->len),
+		ERRCODE_CHARACTER_NOT_IN_REPERTOIRE,
+		psprintf("byte 0x%02x is not valid in %s text", byte, encoding),
+		"Save the file as UTF-8, or name its encoding, as in "
+		"options => '{\"encoding\": \"WIN1250\"}'.");
 }
 
 /* Add valid text to the window. */

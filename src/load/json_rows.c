@@ -188,11 +188,12 @@ read_row(TcoTable *table)
 	table->json_rows++;
 	memset(table->cells, 0, table->count * sizeof(TcoCell));
 	if ((fault = tco_json_flatten(start, (int) (end - start), &visitor)) != NULL)
-		tco_input_reject(input, table->line, fault->code,
-						 fault->path[0] == '\0' ? fault->problem
-												: psprintf("in column \"%s\", %s",
-														   tco_excerpt(fault->path), fault->problem),
-						 "The file may be damaged or cut short. Export it again.");
+		tco_input_reject(
+			input, table->line, fault->code,
+			fault->path[0] == '\0'
+				? fault->problem
+				: psprintf("in column \"%s\", %s", tco_excerpt(fault->path), fault->problem),
+			"The file may be damaged or cut short. Export it again.");
 
 	input->line += tco_count_lines(start, end);
 	text->cursor = (int) (end - text->data);
@@ -212,6 +213,8 @@ tco_json_start(TcoTable *table)
 	table->json_in_array = *p == '[' && strchr("{[]", p[1 + strspn(p + 1, " \t\r\n")]) != NULL;
 	if (*p != '{' && !table->json_in_array)
 		return false;
+	if (table->delivery->decimal_mark == '\0')
+		table->delivery->decimal_mark = '.';
 	if (peek(table->input) == '[')
 		table->input->text.cursor++;
 

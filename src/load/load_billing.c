@@ -17,6 +17,8 @@
 #include "load/writer.h"
 #include "types/price.h"
 
+#define MAX_SOURCE_BYTES 256
+
 /* Azure's columns are the least telling, so it comes last. */
 static const TcoLayout *const layouts[] = {
 	&tco_focus_format.layout,	   &tco_aws_format.layout,	 &tco_google_format.layout,
@@ -162,12 +164,13 @@ load_row(Load *load, int number, Extras *extras)
 	tco_charge_put(&row, BILL_EXTRA_VALUES, extra_values(extras, table));
 
 	tco_tally_add(load->tally, &row);
-	tco_writer_add(load->writer, &row, load->bytes_done + tco_stream_position(table->input->stream));
+	tco_writer_add(load->writer, &row,
+				   load->bytes_done + tco_stream_position(table->input->stream));
 }
 
 /* Write the rows of a file. */
 static void
-load_file(Load *load, int number, const char *name)
+load_part(Load *load, int number, const char *name)
 {
 	TcoTable *table = tco_table_open(load->delivery, name, layouts);
 	MemoryContext caller = MemoryContextSwitchTo(table->context);
@@ -194,7 +197,8 @@ load_file(Load *load, int number, const char *name)
 static void
 read_arguments(Load *load, FunctionCallInfo fcinfo)
 {
-	static const char *const keys[] = {TCO_READER_OPTIONS, "provider", "replace", "azure_cost", NULL};
+	static const char *const keys[] = {TCO_READER_OPTIONS, "provider", "replace", "azure_cost",
+									   NULL};
 	static const char *const replaces[] = {"month", "rows", NULL};
 	static const char *const costs[] = {"actual", "amortized", NULL};
 	TcoObject options = tco_loader_options(fcinfo, 3, keys);
@@ -202,8 +206,8 @@ read_arguments(Load *load, FunctionCallInfo fcinfo)
 	int cost = tco_option_choice(options, "azure_cost", costs);
 
 	load->source = TextDatumGetCString(PG_GETARG_DATUM(0));
-	if (load->source[0] == '\0' || strlen(load->source) > NAMEDATALEN * 2)
-		tco_reject("source", psprintf("a name of 1 to %d bytes", NAMEDATALEN * 2),
+	if (load->source[0] == '\0' || strlen(load->source) > MAX_SOURCE_BYTES)
+		tco_reject("source", psprintf("a name of 1 to %d bytes", MAX_SOURCE_BYTES),
 				   psprintf("\"%s\"", load->source),
 				   "Use one name for all deliveries of an export, such as 'gcp-prod'.");
 	if (!PG_ARGISNULL(2))
@@ -276,10 +280,10 @@ tco_load_billing(PG_FUNCTION_ARGS)
 
 	SPI_connect();
 	load.id = begin_load(&load);
-	load.rules = tco_rules_read();
+	load.rules = tco_rules_read(true);
 	load.writer = tco_writer_open(load.delivery->bytes);
 	foreach (file, load.delivery->files)
-		load_file(&load, foreach_current_index(file) + 1, lfirst(file));
+		load_part(&load, foreach_current_index(file) + 1, lfirst(file));
 	tco_writer_close(load.writer);
 
 	if (load.total_rows > 0)

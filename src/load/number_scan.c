@@ -17,9 +17,9 @@ static const char *const spaces[] = {" ", "\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\
 static const char *const apostrophes[] = {"'", "\xE2\x80\x99", NULL};
 static const char *const minuses[] = {"-", "\xE2\x88\x92", "\xE2\x80\x93", NULL};
 static const char *const symbols[][2] = {
-	{"$", "$"},		{"US$", "USD"},			 {"A$", "AUD"},		  {"CA$", "CAD"},
-	{"R$", "BRL"},	{"\xE2\x82\xAC", "EUR"}, {"\xC2\xA3", "GBP"}, {"\xE2\x82\xB9", "INR"},
-	{"\xC2\xA5", "JPY"},
+	{"$", "$"},			 {"US$", "USD"},		  {"A$", "AUD"},
+	{"CA$", "CAD"},		 {"R$", "BRL"},			  {"\xE2\x82\xAC", "EUR"},
+	{"\xC2\xA3", "GBP"}, {"\xE2\x82\xB9", "INR"}, {"\xC2\xA5", "JPY"},
 };
 
 /* The separators among the digits of a number. */
@@ -122,13 +122,16 @@ are_groups(const Separators *separators, int count, const char *digits, int whol
 	{
 		int size = (i + 1 < count ? separators->after[i + 1] : whole_digits) - separators->after[i];
 
-		if (separators->kind[i] != separators->kind[0] || (size != 3 && (size != 2 || i + 1 == count)))
+		if (separators->kind[i] != separators->kind[0] ||
+			(size != 3 && (size != 2 || i + 1 == count)))
 			return false;
 	}
-	return count == 0 || (separators->after[0] >= 1 && separators->after[0] <= 3 && digits[0] != '0');
+	return count == 0 ||
+		   (separators->after[0] >= 1 && separators->after[0] <= 3 && digits[0] != '0');
 }
 
-/* Work out which separator is the decimal mark.  Returns the digits before it, or -1 if none fits. */
+/* Work out which separator is the decimal mark.  Returns the digits before it, or -1 if none fits.
+ */
 static int
 place_mark(const Separators *separators, const char *digits, int count, TcoNumberSpelling *number)
 {

@@ -13,7 +13,8 @@
 
 /* The name in catalogs, and other spellings of it as for a column. */
 static const char *const accelerators[][2] = {
-	{"a100-40gb", "a100 a100-40gb a100-40 a100-sxm-40gb a100-sxm4-40gb a100-40gb-sxm a100-40gb-sxm4"},
+	{"a100-40gb",
+	 "a100 a100-40gb a100-40 a100-sxm-40gb a100-sxm4-40gb a100-40gb-sxm a100-40gb-sxm4"},
 	{"a100-80gb", "a100-80gb a100-80 a100-sxm-80gb a100-sxm4-80gb a100-80gb-sxm a100-80gb-sxm4"},
 	{"a100-80gb-pcie", "a100-80gb-pcie a100-pcie-80gb"},
 	{"h100", "h100 h100-80gb h100-sxm h100-sxm5 h100-80gb-sxm h100-80gb-sxm5 h100-sxm-80gb"},

@@ -52,7 +52,8 @@ static const TcoMapping mappings[] = {
 	 TCO_CELL_TEXT, true},
 	{PROVIDER, "provider cloud cloud_provider vendor supplier"},
 	{REGION, "region region_id location"},
-	{PLAN, "plan pricing_plan pricing_model purchase_option price_type rate_type pricing term commitment"},
+	{PLAN,
+	 "plan pricing_plan pricing_model purchase_option price_type rate_type pricing term commitment"},
 	{SHAPE, "shape instance_type machine_type instance"},
 	{CHIPS,
 	 "chips gpus gpu_count chip_count accelerator_count num_gpus number_of_gpus gpus_per* chips_per* "
@@ -159,6 +160,14 @@ chip_hours(const TcoTable *table, int slot, const TcoTerms *terms, Numeric chips
 	return tco_mul(chips, tco_int(Max(terms->hours, 1)));
 }
 
+/* Does a slot hold a price, or words in place of one?  A spot column may hold yes and no. */
+static bool
+has_price(const TcoTable *table, int slot)
+{
+	return !tco_cell_is_missing(table, slot) &&
+		   (slot != SPOT || !tco_name_is(tco_cell_text(table, slot), "true false yes no"));
+}
+
 /* The plan of the price in a slot. */
 static const char *
 read_plan(const TcoTable *table, int slot)
@@ -168,6 +177,8 @@ read_plan(const TcoTable *table, int slot)
 
 	if (plan_of_slot[slot] != NULL)
 		return plan_of_slot[slot];
+	if (tco_cell_is(table, SPOT, "true") || tco_cell_is(table, SPOT, "yes"))
+		return "spot";
 	known = tco_plan_find(own != NULL ? own : table->columns[table->column_of[slot]].name);
 	return known != NULL ? known : own != NULL ? tco_lower_text(own) : "on_demand";
 }
@@ -255,7 +266,7 @@ read_row(TcoPriceFile *file)
 	if (first)
 		file->state = MemoryContextAllocZero(table->context, sizeof(Sheet));
 	for (int slot = 0; slot < PRICE_SLOTS; slot++)
-		priced = priced || !tco_cell_is_missing(table, slot);
+		priced = priced || has_price(table, slot);
 	if (name == NULL)
 		skip_row(file, first);
 	else if (!priced)
@@ -274,13 +285,16 @@ read_row(TcoPriceFile *file)
 
 	for (int slot = 0; slot < PRICE_SLOTS; slot++)
 	{
-		if (!tco_cell_is_missing(table, slot))
+		if (has_price(table, slot))
 			add_price(file, &line, slot, chips);
 	}
 }
 
 const TcoPriceFormat tco_price_sheet_format = {
-	.layout = {.name = "a price sheet", .mappings = mappings, .anchor = ACCELERATOR, .ragged = true},
+	.layout = {.name = "a price sheet",
+			   .mappings = mappings,
+			   .anchor = ACCELERATOR,
+			   .ragged = true},
 	.name = "price_sheet",
 	.read_row = read_row,
 };

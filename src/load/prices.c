@@ -71,9 +71,9 @@ tco_price_key(const TcoTable *table, int slot, const char *fallback)
 	for (const char *p = text; *p != '\0'; p++)
 	{
 		if ((unsigned char) *p < ' ' || p - text >= TCO_MAX_KEY_BYTES)
-			tco_cell_reject(table, slot, ERRCODE_INVALID_PARAMETER_VALUE, "is not a name",
-							psprintf("A name is on one line, and has at most %d bytes.",
-									 TCO_MAX_KEY_BYTES));
+			tco_cell_reject(
+				table, slot, ERRCODE_INVALID_PARAMETER_VALUE, "is not a name",
+				psprintf("A name is on one line, and has at most %d bytes.", TCO_MAX_KEY_BYTES));
 	}
 	return text;
 }

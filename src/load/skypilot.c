@@ -62,7 +62,8 @@ is_host(const char *shape)
 {
 	for (int i = 0; shape != NULL && i < (int) lengthof(hosts); i++)
 	{
-		if (hosts[i].priced_apart && pg_strncasecmp(shape, hosts[i].prefix, strlen(hosts[i].prefix)) == 0)
+		if (hosts[i].priced_apart &&
+			pg_strncasecmp(shape, hosts[i].prefix, strlen(hosts[i].prefix)) == 0)
 			return true;
 	}
 	return false;

@@ -11,11 +11,13 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "access/xact.h"
 #include "libpq/be-fsstubs.h"
 #include "libpq/libpq-fs.h"
 #include "miscadmin.h"
 #include "storage/fd.h"
 #include "utils/fmgrprotos.h"
+#include "utils/snapmgr.h"
 #include "utils/wait_event.h"
 
 #include "load/stream.h"
@@ -34,12 +36,19 @@ struct TcoStream
 	Bytef raw[RAW_BYTES];
 };
 
-/* Open a large object; the server checks the right to read it. */
+/* Open a large object, even one that this statement made.  The server checks the right to read it.
+ */
 static int
 open_object(Oid object)
 {
-	return DatumGetInt32(
-		DirectFunctionCall2(be_lo_open, ObjectIdGetDatum(object), Int32GetDatum(INV_READ)));
+	Datum descriptor;
+
+	CommandCounterIncrement();
+	PushCopiedSnapshot(GetActiveSnapshot());
+	UpdateActiveSnapshotCommandId();
+	descriptor = DirectFunctionCall2(be_lo_open, ObjectIdGetDatum(object), Int32GetDatum(INV_READ));
+	PopActiveSnapshot();
+	return DatumGetInt32(descriptor);
 }
 
 /* The length of a large object. */

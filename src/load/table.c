@@ -10,6 +10,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
+#include "load/spelling.h"
 #include "load/table.h"
 #include "load/words.h"
 
@@ -147,36 +148,49 @@ tco_table_title(const TcoTable *table, const char *key)
 static bool
 is_total_label(const char *text)
 {
-	return tco_text_has(text,
-						  "total|totals|subtotal|subtotals|sum|summe|gesamt|gesamtergebnis|totaal");
+	/* Each such word has one of these letters, which dates and most kinds of charge lack. */
+	return text != NULL && strpbrk(text, "lLmM") != NULL &&
+		   tco_text_has(text,
+						"total|totals|subtotal|subtotals|sum|summe|gesamt|gesamtergebnis|totaal");
 }
 
-/* Is the row a total?  The first count cells are set. */
+/* Is this text more than a number or the code of a currency? */
+static bool
+is_name(const char *text)
+{
+	TcoNumberSpelling number;
+
+	return !(tco_number_scan(text, &number) && *number.rest == '\0') &&
+		   !(strlen(text) == 3 && strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 3);
+}
+
+/* Is the row a total? */
 static bool
 is_total(const TcoTable *table, int count)
 {
-	int column = table->column_of[table->layout->anchor];
-	const char *anchor = column >= 0 && column < count ? table->cells[column].text : NULL;
+	const char *anchor = tco_cell_text(table, table->layout->anchor);
+	const char *kind = table->layout->kind != 0 ? tco_cell_text(table, table->layout->kind) : NULL;
 	bool labelled = false;
 	int names = 0;
 
-	/* Nearly every anchor is a date, which has none of these letters. */
-	if (anchor != NULL)
-		return strpbrk(anchor, "lLmM") != NULL && is_total_label(anchor);
+	if (is_total_label(anchor) || is_total_label(kind))
+		return true;
+	if (anchor != NULL || kind != NULL)
+		return false;
 
-	/* A charge may have such a word in a name, but then it has more names than a total has. */
+	/* A charge may have such a word in one of its names, but a total has no other name. */
 	for (int i = 0; i < count; i++)
 	{
 		const char *text = table->cells[i].text;
 
-		if (text == NULL || strpbrk(text, "aeiouAIOU") == NULL)
+		if (text == NULL || !is_name(text))
 			continue;
 		if (tco_name_is(text, "total subtotal grand_total"))
 			return true;
 		labelled = labelled || is_total_label(text);
 		names++;
 	}
-	return labelled && names <= 2;
+	return labelled && names == 1;
 }
 
 /* Is the row blank, a rule of dashes, a comment, or the header again? */

@@ -39,9 +39,11 @@ typedef struct TcoLayout
 	const char *name;			/* for messages */
 	const TcoMapping *mappings; /* ended by one without names */
 	int anchor;					/* the slot that a total row leaves empty or has its label in */
+	int kind;					/* if not 0, the slot that says what kind of row it is */
 	int period[2];				/* the slots of the billing period, if the second is not 0 */
 	bool month_first;			/* its publishers write slash dates so */
 	bool groups_with_commas;	/* its publishers write a thousand as 1,000 */
+	bool undated;				/* a data row may leave its anchor empty */
 	bool ragged;				/* a row may leave out its last cells */
 } TcoLayout;
 

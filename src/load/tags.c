@@ -63,8 +63,8 @@ add_named(const TagReader *reader, const char *key, const char *value)
 {
 	if (reader->rename != NULL)
 		key = reader->rename(key);
-	tco_tag_add(reader->row, reader->prefix[0] != '\0' ? psprintf("%s%s", reader->prefix, key) : key,
-				value);
+	tco_tag_add(reader->row,
+				reader->prefix[0] != '\0' ? psprintf("%s%s", reader->prefix, key) : key, value);
 }
 
 /* Take a member of an object of tags. */

@@ -63,7 +63,8 @@ scan_part(const char **p, Part *part)
 
 	if ((part->digits = scan_number(p, 4, &part->value)) > 0)
 	{
-		(void) (skip_word(p, "st") || skip_word(p, "nd") || skip_word(p, "rd") || skip_word(p, "th"));
+		(void) (skip_word(p, "st") || skip_word(p, "nd") || skip_word(p, "rd") ||
+				skip_word(p, "th"));
 		return !tco_is_digit(**p);
 	}
 	while (tco_is_letter((*p)[letters]))
@@ -142,7 +143,8 @@ scan_clock(const char **p, TcoTimeSpelling *time)
 		*p += **p == ' ';
 	}
 	time->has_time = true;
-	time->time = hour * USECS_PER_HOUR + minute * USECS_PER_MINUTE + second * USECS_PER_SEC + fraction;
+	time->time =
+		hour * USECS_PER_HOUR + minute * USECS_PER_MINUTE + second * USECS_PER_SEC + fraction;
 	return hour < 2 * HOURS_PER_DAY && minute < MINS_PER_HOUR && second < SECS_PER_MINUTE;
 }
 

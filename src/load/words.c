@@ -76,9 +76,15 @@ const char *
 tco_provider_id(const char *name)
 {
 	static const char *const known[][2] = {
-		{"aws", "aws"},	   {"amazon web services", "aws"}, {"amazon", "aws"},
-		{"google", "gcp"}, {"google cloud", "gcp"},		   {"google cloud platform", "gcp"},
-		{"microsoft", "azure"}, {"microsoft azure", "azure"}, {"amazon web services, inc.", "aws"},
+		{"aws", "aws"},
+		{"amazon web services", "aws"},
+		{"amazon", "aws"},
+		{"google", "gcp"},
+		{"google cloud", "gcp"},
+		{"google cloud platform", "gcp"},
+		{"microsoft", "azure"},
+		{"microsoft azure", "azure"},
+		{"amazon web services, inc.", "aws"},
 	};
 	const char *lower = tco_lower_text(name);
 

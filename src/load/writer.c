@@ -151,7 +151,8 @@ tco_writer_add(TcoWriter *writer, const TcoCharge *row, int64 bytes_read)
 			continue;
 		if (column_types[i] == TEXTOID)
 			slot->tts_values[i] = CStringGetTextDatum(DatumGetCString(row->values[i]));
-		if (column_types[i] == TEXTOID || column_types[i] == TEXTARRAYOID || column_types[i] == JSONBOID)
+		if (column_types[i] == TEXTOID || column_types[i] == TEXTARRAYOID ||
+			column_types[i] == JSONBOID)
 			writer->batch_bytes += VARSIZE(DatumGetPointer(slot->tts_values[i]));
 	}
 	ExecStoreVirtualTuple(slot);

@@ -1,0 +1,65 @@
+\i test/data/load.psql
+-- Which charges are for accelerators. Each is for 2 units.
+CREATE TEMP TABLE sample (provider, description, unit, expected) AS VALUES
+	('Google', 'Nvidia Tesla A100 GPU running in Americas', 'hour', 'a100-40gb on_demand 2'),
+	('Google', 'Nvidia Tesla A100 80GB GPU attached to Spot Preemptible VMs running in Iowa', 'hour', 'a100-80gb spot 2'),
+	('Google', 'Nvidia H100 80GB Mega GPU running in Americas', 'hour', 'h100-mega on_demand 2'),
+	('Google', 'A4 Nvidia B200 (1 gpu slice) running in Americas', 'hour', 'b200 on_demand 2'),
+	('Google', 'RTX 6000 96GB running in Iowa', 'hour', 'rtx-pro-6000 on_demand 2'),
+	('Google', 'Commitment v1: Nvidia H100 80GB GPU running in Americas for 3 Years', 'hour', 'h100 commit_3y'),
+	('Google', 'A3 Instance Ram running in Americas', 'gibibyte hour', 'h100 on_demand 0'),
+	('Google', 'Licensing Fee for Nvidia L4 workstation', 'hour', ''),
+	('Google', 'TpuV5e running in Americas', 'seconds', 'tpu-v5e on_demand 0.000555555556'),
+	('Google', 'Capacity Optimized TpuV6e running in London', 'hour', 'tpu-v6e on_demand 2'),
+	('Google', 'DWS Defined Duration V6e running in Columbus', 'hour', 'tpu-v6e flex_start 2'),
+	('Google', 'Reserved V5e TPU in Iowa in Calendar Mode', 'hour', 'tpu-v5e calendar 2'),
+	('Google', 'TPU7x running in Americas', 'hour', 'tpu-v7x on_demand 2'),
+	('Google', 'Tpu-v3 Pod Accelerator USA', 'hour', 'tpu-v3-pod on_demand 8'),
+	('Google', 'TpuV9 running in Americas', 'hour', ''),
+	('Google', 'Nvidia L4 GPU running in Americas', 'month', ''),
+	('Google', 'Network output from Americas', 'gibibyte', ''),
+	('AWS', '$1 per On Demand Linux g5.12xlarge Instance Hour', 'Hours', 'a10g on_demand 8'),
+	('AWS', '$1 per On Demand Linux g5.16xlarge Instance Hour', 'Hours', 'a10g on_demand 2'),
+	('AWS', '$1 per On Demand Linux g6f.large Instance Hour', 'Hours', 'l4 on_demand 0.25'),
+	('AWS', '$1 per On Demand Linux p6-b200.48xlarge Instance Hour', 'GPU-Hours', 'b200 on_demand 2'),
+	('AWS', '$0.00 for 19000 Mbps per p4d.24xlarge instance-hour', 'Hours', ''),
+	('AWS', '$1 per On Demand Linux m6g.4xlarge Instance Hour', 'Hours', ''),
+	('AWS', '$1 per On Demand Linux p9.48xlarge Instance Hour', 'Hours', ''),
+	('Microsoft', 'Virtual Machines - NC80adis H100 v5 Spot - US East', '100 Hours', 'h100-nvl spot 400'),
+	('Microsoft', 'Virtual Machines - NV36ads A10 v5 - US East', '1 Hour', ''),
+	('Nimbus', 'Eight-way H100 node', 'Hours', '');
+CREATE TEMP VIEW wrong AS
+SELECT description, concat_ws(' ', accelerator, plan, chip_hours) AS found, expected
+FROM sample FULL JOIN tco.billing ON charge_description = description
+WHERE concat_ws(' ', accelerator, plan, chip_hours) IS DISTINCT FROM expected;
+
+SELECT rows FROM tco.load_billing('r', pg_temp.file(VARIADIC
+	'ProviderName,ChargeDescription,PricingUnit,PricingQuantity,BilledCost,ChargePeriodStart'::text ||
+	ARRAY(SELECT concat_ws(',', provider, description, unit, 2, 10, '2026-03-04') FROM sample)), 'USD');
+SELECT * FROM wrong;
+
+-- Those that look like accelerators, but have no rule or no unit of time. Excluded ones are settled.
+SELECT provider, charge_description, pricing_unit, rows, billed_cost FROM tco.billing_unmatched ORDER BY 1, 2;
+
+-- Rules of one's own add to the shipped ones, replace them and exclude. They take effect on request.
+DELETE FROM tco_internal.changed_day;
+SELECT tco.reclassify_billing() AS unchanged;
+SELECT count(*) AS noted FROM tco_internal.changed_day;
+INSERT INTO tco.accelerator_rule VALUES
+	('*', 'eight way, H100', 'H100', 8), ('AWS', 'p9.48xlarge', 'x900', 16), ('gcp', 'TPU7X', 'tpu-v7x', 4),
+	('gcp', 'Capacity Optimized', NULL, 1), ('azure', 'TpuV9', 'tpu-v9', 1), ('*', '%_'' or 1', 'no', 1);
+SELECT tco.reclassify_billing() AS "4";
+SELECT description, found FROM wrong ORDER BY 1;
+SELECT origin, day FROM tco_internal.changed_day;
+
+-- A load uses them at once.
+SELECT rows FROM tco.load_billing('cur2', :aws_cur2);
+SELECT accelerator, chip_hours AS "32" FROM tco.billing WHERE instance_type = 'p9.48xlarge';
+SELECT tco.reclassify_billing() AS unchanged;
+
+SELECT pg_temp.error_of($$INSERT INTO tco.accelerator_rule VALUES ('*', '%', 'x', 1)$$);
+SELECT pg_temp.error_of($$INSERT INTO tco.accelerator_rule VALUES ('*', 'a', 'x', 'NaN')$$);
+
+-- The shipped rules know every accelerator that has a list price at Google.
+SELECT accelerator FROM tco.list_price WHERE provider = 'gcp' EXCEPT SELECT accelerator FROM tco_internal.shipped_rule;
+ROLLBACK;

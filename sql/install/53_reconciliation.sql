@@ -1,0 +1,187 @@
+-- The bill beside the meter, and the rates that were really paid.
+
+-- Google's rows have been seen to arrive up to 35 hours after their usage.
+CREATE FUNCTION tco_internal.bill_is_complete(day date) RETURNS boolean
+LANGUAGE sql STABLE STRICT PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT coalesce(bool_or(holds_day) AND bool_and(known_to >= start + interval '72 hours')
+		FILTER (WHERE holds_month), false)
+	FROM (
+		SELECT start, max(coalesce(last_export, last_end)) AS known_to,
+			bool_or(first_start < start + interval '24 hours' AND last_end > start) AS holds_day,
+			bool_or(billing_month = date_trunc('month', day::timestamp)::date
+				OR (first_start < start + interval '24 hours' AND last_end > start)) AS holds_month
+		FROM tco_internal.live_part, timezone('UTC', day::timestamp) AS start
+		WHERE provider = 'gcp' AND format <> 'gcp_cost_table'
+		GROUP BY source, start
+	) s;
+END;
+COMMENT ON FUNCTION tco_internal.bill_is_complete(date) IS
+	'whether Google''s loaded exports hold a UTC day, and run on for 48 hours after it';
+
+-- Google bills a commitment's fee apart from the projects that use it, so the meter's cost of
+-- committed hours is moved to the commitment's row too.
+CREATE FUNCTION tco_internal.metered_days(from_time timestamptz, to_time timestamptz)
+RETURNS TABLE (
+	day date, kind text, project text, region text, accelerator text, currency text,
+	chip_hours numeric, cost numeric, unpriced boolean)
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+	WITH pool AS MATERIALIZED (
+		SELECT hour, region, accelerator, min(currency) AS currency, sum(used_chip_hours) AS used,
+			sum(cost - unused_cost) AS used_cost, sum(unused_cost) AS unused_cost
+		FROM tco_internal.commitment_hours(from_time, to_time)
+		GROUP BY 1, 2, 3
+	), used AS MATERIALIZED (
+		SELECT t.*, coalesce(tco_internal.part_of(p.used_cost, t.committed, p.used), 0) AS committed_cost
+		FROM (
+			SELECT hour, project, region, accelerator, currency, sum(chip_hours) AS chip_hours,
+				sum(committed_chip_hours) AS committed, sum(cost) AS cost,
+				bool_or(cost IS NULL OR unpriced_chip_hours > 0) AS unpriced
+			FROM tco_internal.tpu_hours(from_time, to_time)
+			GROUP BY 1, 2, 3, 4, 5
+		) t
+		LEFT JOIN pool p USING (hour, region, accelerator)
+	), hours AS (
+		SELECT (hour AT TIME ZONE 'UTC')::date AS day, 'usage' AS kind, project, region, accelerator, currency,
+			chip_hours, cost - committed_cost AS cost, unpriced
+		FROM used
+		UNION ALL
+		SELECT (hour AT TIME ZONE 'UTC')::date, 'commitment', NULL, region, accelerator, currency, NULL,
+			committed_cost, false
+		FROM used WHERE committed > 0
+		UNION ALL
+		SELECT (hour AT TIME ZONE 'UTC')::date, 'commitment', NULL, region, accelerator, currency, NULL,
+			unused_cost, false
+		FROM pool
+	)
+	SELECT day, kind, project, region, accelerator, known_currency, sum(chip_hours), sum(cost), bool_or(unpriced)
+	FROM (
+		SELECT *, coalesce(currency, min(currency) OVER (PARTITION BY day, kind, project, region, accelerator))
+			AS known_currency
+		FROM hours
+	) h
+	GROUP BY 1, 2, 3, 4, 5, 6;
+END;
+COMMENT ON FUNCTION tco_internal.metered_days(timestamptz, timestamptz) IS
+	'the meter''s side of the reconciliation';
+
+CREATE FUNCTION tco_internal.billed_days(from_time timestamptz, to_time timestamptz)
+RETURNS TABLE (
+	day date, kind text, project text, region text, accelerator text, currency text,
+	chip_hours numeric, cost numeric, credits numeric, spans_days boolean)
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT (charge_period_start AT TIME ZONE 'UTC')::date,
+		CASE accelerator_charge WHEN 'commitment' THEN 'commitment' ELSE 'usage' END,
+		CASE WHEN accelerator_charge <> 'commitment' THEN sub_account_id END,
+		region_id, accelerator, billing_currency, sum(chip_hours), sum(billed_cost),
+		sum(coalesce(credits, CASE charge_category WHEN 'Credit' THEN billed_cost ELSE 0 END)),
+		bool_or(charge_period_end - charge_period_start > '24 hours')
+	FROM tco.billing
+	WHERE charge_period_start >= from_time AND charge_period_start < to_time
+		AND provider = 'gcp' AND starts_with(accelerator, 'tpu-')
+	GROUP BY 1, 2, 3, 4, 5, 6;
+END;
+COMMENT ON FUNCTION tco_internal.billed_days(timestamptz, timestamptz) IS
+	'the bill''s side of the reconciliation';
+
+CREATE FUNCTION tco_internal.reconcile(from_day date, to_day date)
+RETURNS TABLE (
+	day date, kind text, project text, region text, accelerator text, status text, bill_complete boolean,
+	metered_chip_hours numeric, billed_chip_hours numeric, metered_cost numeric, metered_currency text,
+	billed_cost numeric, billed_currency text, difference numeric, quantity_difference numeric,
+	rate_difference numeric, credits numeric)
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+	-- A side that has two currencies for one key has two rows, which are paired in order.
+	WITH meter AS (
+		SELECT *, ARRAY[kind, project, region, accelerator] AS key,
+			row_number() OVER (PARTITION BY day, kind, project, region, accelerator ORDER BY currency) AS place
+		FROM tco_internal.metered_days(timezone('UTC', from_day::timestamp), timezone('UTC', to_day::timestamp))
+	), bill AS (
+		SELECT *, ARRAY[kind, project, region, accelerator] AS key,
+			row_number() OVER (PARTITION BY day, kind, project, region, accelerator ORDER BY currency) AS place
+		FROM tco_internal.billed_days(timezone('UTC', from_day::timestamp), timezone('UTC', to_day::timestamp))
+	), paired AS MATERIALIZED (
+		SELECT day, key, m.chip_hours AS metered_hours, b.chip_hours AS billed_hours, m.cost AS metered_cost,
+			m.currency AS metered_currency, b.cost AS billed_cost, b.currency AS billed_currency,
+			coalesce(b.credits, 0) AS credits,
+			CASE WHEN b.spans_days THEN 'spans days' WHEN b.kind IS NULL THEN 'not billed'
+				WHEN m.kind IS NULL THEN 'not metered' WHEN m.unpriced THEN 'unpriced'
+				WHEN m.currency <> b.currency THEN 'currencies differ' END AS trouble,
+			CASE WHEN (b.spans_days OR m.unpriced OR m.currency <> b.currency) IS NOT TRUE
+				THEN coalesce(b.cost, 0) - coalesce(m.cost, 0) END AS difference,
+			-- What the hours that differ come to at the meter's rate.
+			CASE WHEN b.kind IS NULL THEN -m.cost WHEN m.kind IS NULL THEN b.cost - b.credits
+				WHEN m.chip_hours > 0 THEN sign(b.chip_hours - m.chip_hours)
+					* tco_internal.part_of(greatest(m.cost, 0), abs(b.chip_hours - m.chip_hours), m.chip_hours)
+				ELSE 0 END AS quantity
+		FROM meter m FULL JOIN bill b USING (day, key, place)
+	), days AS MATERIALIZED (
+		SELECT day, tco_internal.bill_is_complete(day) AS complete FROM paired GROUP BY day
+	)
+	SELECT day, key[1], key[2], key[3], key[4],
+		coalesce(trouble, CASE WHEN abs(difference) < 0.01 AND coalesce(abs(billed_hours - metered_hours), 0) < 0.01
+			THEN 'match' ELSE 'differs' END),
+		complete, trim_scale(metered_hours), trim_scale(billed_hours), trim_scale(metered_cost), metered_currency,
+		trim_scale(billed_cost), billed_currency, trim_scale(difference),
+		CASE WHEN difference IS NOT NULL THEN trim_scale(quantity) END,
+		trim_scale(difference - quantity - credits), trim_scale(credits)
+	FROM paired JOIN days USING (day);
+END;
+COMMENT ON FUNCTION tco_internal.reconcile(date, date) IS
+	'the rows of tco.reconciliation from one UTC day up to another';
+
+CREATE VIEW tco.reconciliation AS
+SELECT * FROM tco_internal.reconcile('-infinity', 'infinity');
+COMMENT ON VIEW tco.reconciliation IS 'metered TPU use against Google''s bill, by day, project, region and accelerator';
+COMMENT ON COLUMN tco.reconciliation.day IS 'the UTC day of use';
+COMMENT ON COLUMN tco.reconciliation.kind IS 'usage, or commitment for the fees of commitments';
+COMMENT ON COLUMN tco.reconciliation.project IS 'the project id; NULL for a commitment';
+COMMENT ON COLUMN tco.reconciliation.region IS 'the region';
+COMMENT ON COLUMN tco.reconciliation.accelerator IS 'the kind of TPU';
+COMMENT ON COLUMN tco.reconciliation.status IS 'match, differs, not billed, not metered, unpriced, currencies differ or spans days';
+COMMENT ON COLUMN tco.reconciliation.bill_complete IS 'false while more of the day''s bill may come, or none is loaded';
+COMMENT ON COLUMN tco.reconciliation.metered_chip_hours IS 'what the meter counted';
+COMMENT ON COLUMN tco.reconciliation.billed_chip_hours IS 'what the bill counted';
+COMMENT ON COLUMN tco.reconciliation.metered_cost IS 'at catalog() and your commitments';
+COMMENT ON COLUMN tco.reconciliation.metered_currency IS 'its currency';
+COMMENT ON COLUMN tco.reconciliation.billed_cost IS 'after credits';
+COMMENT ON COLUMN tco.reconciliation.billed_currency IS 'its currency';
+COMMENT ON COLUMN tco.reconciliation.difference IS 'billed less metered cost; NULL where they cannot be compared';
+COMMENT ON COLUMN tco.reconciliation.quantity_difference IS 'the part from other hours, at the meter''s rate';
+COMMENT ON COLUMN tco.reconciliation.rate_difference IS 'the part from another rate, before credits';
+COMMENT ON COLUMN tco.reconciliation.credits IS 'the part from credits';
+
+-- A bill does not say which term covered an hour, so all commitments are one plan here.
+CREATE VIEW tco.paid_rate AS
+SELECT month, provider, region, accelerator, plan, chip_hours, effective_cost, rate, currency,
+	tco.make_price(rate, currency, 'chip-hour')::text AS price,
+	timezone('UTC', month::timestamp) AS valid_from,
+	timezone('UTC', lead(month) OVER (
+		PARTITION BY provider, region, accelerator, plan, currency ORDER BY month)::timestamp) AS valid_to
+FROM (
+	SELECT date_trunc('month', charge_period_start AT TIME ZONE 'UTC')::date AS month, provider,
+		coalesce(region_id, '*') AS region, accelerator,
+		CASE WHEN starts_with(plan, 'commit') THEN 'committed' ELSE plan END AS plan,
+		billing_currency AS currency, sum(chip_hours) AS chip_hours, sum(effective_cost) AS effective_cost,
+		CASE WHEN sum(chip_hours) > 0 AND sum(effective_cost) > 0
+			THEN trim_scale(tco_internal.part_of(sum(effective_cost), 1, sum(chip_hours))) END AS rate
+	FROM tco.billing
+	WHERE accelerator IS NOT NULL
+	GROUP BY 1, 2, 3, 4, 5, 6
+) m;
+COMMENT ON VIEW tco.paid_rate IS 'what a chip-hour really cost in each month, with hosts, credits and commitment fees';
+COMMENT ON COLUMN tco.paid_rate.month IS 'the first day of the UTC month of use';
+COMMENT ON COLUMN tco.paid_rate.provider IS 'who billed it';
+COMMENT ON COLUMN tco.paid_rate.region IS 'where, or * if the bill does not say';
+COMMENT ON COLUMN tco.paid_rate.accelerator IS 'the kind of chip';
+COMMENT ON COLUMN tco.paid_rate.plan IS 'how it was bought; committed for any commitment';
+COMMENT ON COLUMN tco.paid_rate.chip_hours IS 'those used';
+COMMENT ON COLUMN tco.paid_rate.effective_cost IS 'their cost';
+COMMENT ON COLUMN tco.paid_rate.rate IS 'cost per chip-hour; NULL unless both are above 0';
+COMMENT ON COLUMN tco.paid_rate.currency IS 'of the cost and the rate';
+COMMENT ON COLUMN tco.paid_rate.price IS 'the same rate, as text that casts to tco.price';
+COMMENT ON COLUMN tco.paid_rate.valid_from IS 'the start of the month';
+COMMENT ON COLUMN tco.paid_rate.valid_to IS 'the start of the next month that has such charges; NULL for the last';

@@ -1,0 +1,74 @@
+\i test/data/load.psql
+CREATE TEMP VIEW held AS
+SELECT catalog, provider, region, accelerator, plan, price,
+	CASE valid_from WHEN now() THEN 'now' ELSE valid_from::date::text END AS since,
+	CASE valid_to WHEN now() THEN 'now' ELSE valid_to::date::text END AS until, source
+FROM tco.offer ORDER BY 1, 2, 4, 5, 3, valid_from NULLS FIRST;
+
+-- SkyPilot. A100 on demand: (24 + 5.6) / 8 = 3.7 beats 3 + 0.75; spot: 1 + 0.25 beats (8 + 2.4) / 8.
+-- v5p-8 has 4 chips, v6e-8 has 8 and v3-32 has 16.
+SELECT * FROM tco.load_prices('sky', :skypilot);
+SELECT * FROM held;
+
+-- The same list changes nothing. A newer one closes what it changes or drops, but not one's own rows.
+SELECT outcome, prices FROM tco.load_prices('sky', :skypilot) WHERE outcome <> 'skipped';
+INSERT INTO tco.offer VALUES ('sky', 'gcp', '*', 'mine', 'spot', '1 USD/chip-hour');
+SELECT outcome, prices FROM tco.load_prices('sky', pg_temp.file(
+	regexp_replace(replace(pg_temp.text_of(:skypilot), '16.8', '12'), ',,,T4[^\n]*', '')),
+	options => '{"valid_from": "2026-05-01"}') WHERE outcome <> 'skipped';
+SELECT accelerator, price, since, until FROM held WHERE accelerator IN ('t4', 'mine') OR (accelerator, plan) = ('tpu-v5p', 'on_demand');
+
+-- Other clouds price whole shapes, which may tell the card, or hold part of one.
+\set head '''InstanceType,AcceleratorName,AcceleratorCount,Price,Region'''
+SELECT outcome, reason FROM tco.load_prices('other', pg_temp.file(:head, 'gpu_1x_h100_pcie,H100,1.0,2.5,r', 'gpu_8x_h100_sxm5,H100,8.0,24,r',
+	'Standard_NC40ads_H100_v5,H100,1,7,r', 'Standard_NV18ads_A10_v5,A10,0.5,1.6,r', 'x,A10,,1,r'), 'Microsoft');
+SELECT provider, accelerator, price FROM held WHERE catalog = 'other';
+
+-- A sheet: 23.92 / 8, 1460.5 / 730, and 30 over the 8 chips of a v5p-16.
+SELECT * FROM tco.load_prices('sheet', :price_sheet);
+SELECT * FROM held WHERE catalog = 'sheet';
+
+-- A column for each plan, with the terms in a title, in headings and in cells.
+SELECT * FROM tco.load_prices('wide', pg_temp.file('Quotes of 1/2/2026;;', 'All in CHF per GPU-hour', '',
+	'GPU;On demand;Spot (EUR/GPU-month);1 year', '8x H100;2,50;730;Ask us', 'My Chip;"1.460,00 USD per month";0;', 'v5e;1 /1M tokens',
+	'L4', 'Total;9;9;9', ';;;Prices exclude tax'), 'nimbus');
+SELECT accelerator, plan, price FROM held WHERE catalog = 'wide';
+
+-- A row of units under the headings.
+SELECT outcome FROM tco.load_prices('units', pg_temp.file('gpu,price', ',EUR/month', 'h100,1460'), 'nimbus');
+SELECT price AS "2 EUR" FROM held WHERE catalog = 'units';
+
+-- A spot column that only says which rows are spot.
+SELECT outcome, prices FROM tco.load_prices('flag', pg_temp.file('gpu,price,spot', 'l4,$2,False', 'l4,$1,True'), 'nimbus');
+SELECT plan, price FROM held WHERE catalog = 'flag';
+
+-- History: an undated change holds from now, and lists may come in any order.
+CREATE FUNCTION pg_temp.quote(VARIADIC lines text[]) RETURNS text LANGUAGE sql
+RETURN (SELECT string_agg(outcome, ' ') FROM tco.load_prices('q', pg_temp.file(
+	VARIADIC 'gpu,price ($/hr),valid from,valid to'::text || lines), 'nimbus'));
+SELECT pg_temp.quote('l4,1'), pg_temp.quote('l4,1'), pg_temp.quote('l4,2'), pg_temp.quote('l4,3,,2020-01-01');
+SELECT pg_temp.quote('h100,3,2026-03-01', 'h100,3,2026-01-01'), pg_temp.quote('h100,2,2026-02-01'),
+	pg_temp.quote('h200,4,2026-01-01,2026-03-01'), pg_temp.quote('h200,5,2026-02-01,2026-06-01');
+SELECT accelerator, price, since, until FROM held WHERE catalog = 'q';
+SELECT outcome, prices FROM tco.load_prices('q', pg_temp.file('gpu,price', 'l4,$2'), 'nimbus', '{"complete": true}');
+
+-- What is open to doubt is refused, with the option that settles it.
+SELECT pg_temp.refusals(VARIADIC array_agg(format($$tco.load_prices('bad', pg_temp.file(%L, %L), 'nimbus')$$, head, line)))
+FROM (VALUES
+	('gpu,price,date', 'h100,$2,03/04/2026'),
+	('gpu,price', 'h100,"$1,234"'),
+	('gpu,price', 'h100,2'),
+	('gpu,gpus,price', 'h100,8,$20'),
+	('gpu,price per node', 'h100,$20'),
+	('gpu,price', 'h100,$2-3'),
+	('gpu,price', 'h100,-$2'),
+	('gpu,price,currency', 'h100,$2,EUR'),
+	('gpu,price', E'h100,$2\nh100,€2'),
+	('gpu,price,from,to', 'h100,$2,2026-02-01,2026-01-01'),
+	('item,price', 'h100,$2')) AS f (head, line);
+SELECT pg_temp.refusals(format($$tco.load_prices('bad', pg_temp.file(%L, 'a,H100,1,2,r'))$$, :head));
+SELECT count(*) AS kept FROM held WHERE catalog = 'bad';
+SELECT outcome FROM tco.load_prices('ok', pg_temp.file('gpu,gpus,price,date', 'h100,8,"1,234",03/04/2026'), 'nimbus',
+	'{"date_order": "dmy", "decimal_mark": ".", "currency": "sek", "unit": "instance-day"}');
+SELECT price, tco.amount(price) = round(1234.0 / 8 / 24, 12) AS ok, since FROM held WHERE catalog = 'ok';
+ROLLBACK;
