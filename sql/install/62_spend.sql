@@ -55,7 +55,7 @@ CREATE TYPE tco_internal.day_use AS (
 	committed_chip_hours numeric, unpriced_chip_hours numeric, assumed_chip_hours numeric,
 	cost numeric, busy_cost numeric, idle_cost numeric, unallocated_cost numeric, down_cost numeric, unknown_cost numeric
 );
-COMMENT ON TYPE tco_internal.day_use IS 'a day of the ledger for one team; only a cluster keeps its name';
+COMMENT ON TYPE tco_internal.day_use IS 'a day of the ledger for one team; TPUs lose their names';
 
 CREATE FUNCTION tco_internal.use_of_day(day date) RETURNS tco_internal.day_use[]
 LANGUAGE sql STABLE STRICT PARALLEL SAFE SET jit = off SET work_mem = '64MB'
@@ -66,7 +66,7 @@ RETURN ARRAY(
 		sum(cost), sum(busy_cost), sum(idle_cost), sum(unallocated_cost), sum(down_cost), sum(unknown_cost)
 	)::tco_internal.day_use
 	FROM (
-		SELECT kind, CASE kind WHEN 'owned' THEN name END AS name, provider, region, project, accelerator, plan,
+		SELECT kind, CASE WHEN kind <> 'tpu' THEN name END AS name, provider, region, project, accelerator, plan,
 			labels, team, currency, allocated_chip_hours = 0 AND unknown_chip_hours = 0 AS free,
 			sum(chip_hours) AS chip_hours, sum(busy_chip_hours) AS busy, sum(idle_chip_hours) AS idle,
 			sum(unallocated_chip_hours) AS unallocated, sum(down_chip_hours) AS down, sum(unknown_chip_hours) AS unknown,
@@ -84,6 +84,7 @@ COMMENT ON FUNCTION tco_internal.use_of_day(date) IS 'one UTC day of the ledger,
 CREATE FUNCTION tco_internal.billed_until() RETURNS timestamptz
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN (SELECT max(last_end) FROM tco_internal.billing_part WHERE provider = 'gcp' AND deleted_rows < rows);
+COMMENT ON FUNCTION tco_internal.billed_until() IS 'how far the bill is complete';
 
 -- A Cost table has one row for a month of use, which stands for the meter on each of those days.
 CREATE INDEX billing_row_long_tpu_charge ON tco_internal.billing_row (charge_period_end)
@@ -95,9 +96,21 @@ FROM tco.billing
 WHERE starts_with(accelerator, 'tpu-') AND charge_period_end - charge_period_start > '24 hours';
 COMMENT ON VIEW tco_internal.long_tpu_charge IS 'the charges for TPUs that span more than a day';
 
+CREATE FUNCTION tco_internal.stale_prices(day date) RETURNS TABLE (region text, accelerator text, plan text)
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT l.region, l.accelerator, l.plan
+	FROM tco.list_price l
+	JOIN tco.offers(tco.catalog()) o USING (provider, region, accelerator, plan, source)
+	WHERE provider = 'gcp' AND coalesce(l.as_of < day - 90, true)
+		AND tstzrange(o.valid_from, o.valid_to) @> tco_internal.midnight(day);
+END;
+COMMENT ON FUNCTION tco_internal.stale_prices(date) IS
+	'where a day starts on a shipped price that is undated or over 90 days old';
+
 CREATE TYPE tco_internal.day_spend AS (
 	basis text, provider text, region text, project text, accelerator text, plan text, team text, currency text,
-	cost numeric, idle_cost numeric, unmeasured_cost numeric, assumed_cost numeric,
+	cost numeric, idle_cost numeric, unmeasured_cost numeric, assumed_cost numeric, stale_cost numeric,
 	chip_hours numeric, unpriced_chip_hours numeric
 );
 COMMENT ON TYPE tco_internal.day_spend IS 'part of a day''s spend; its basis is owned, meter or bill';
@@ -187,17 +200,21 @@ BEGIN ATOMIC
 	)
 	SELECT CASE kind WHEN 'owned' THEN 'owned' ELSE 'meter' END, provider, region, project, accelerator, plan, team, currency,
 		cost, idle_cost + unallocated_cost + down_cost, unknown_cost,
-		tco_internal.part_of(cost, assumed_chip_hours, chip_hours), chip_hours, unpriced_chip_hours
+		tco_internal.part_of(cost, assumed_chip_hours, chip_hours),
+		CASE WHEN kind = 'tpu' AND (region, accelerator, tco_internal.priced_as(plan)) IN (
+				SELECT * FROM tco_internal.stale_prices(day))
+			THEN tco_internal.part_of(cost, chip_hours - committed_chip_hours, chip_hours) ELSE 0 END,
+		chip_hours, unpriced_chip_hours
 	FROM metered
 	WHERE NOT settled
 	UNION ALL
 	SELECT 'bill', provider, region, project, accelerator, plan, team, currency,
 		cost, sign(cost) * tco_internal.part_of(abs(cost), idle, metered),
-		sign(cost) * tco_internal.part_of(abs(cost), unknown, metered), 0, chip_hours, 0
+		sign(cost) * tco_internal.part_of(abs(cost), unknown, metered), 0, 0, chip_hours, 0
 	FROM shared_out
 	UNION ALL
 	SELECT 'bill', provider, region, project, accelerator, plan, team, currency,
-		cost, 0, CASE WHEN accelerator IS NULL THEN 0 ELSE cost END, 0, chip_hours, 0
+		cost, 0, CASE WHEN accelerator IS NULL THEN 0 ELSE cost END, 0, 0, chip_hours, 0
 	FROM matched
 	WHERE settled IS NULL;
 END;

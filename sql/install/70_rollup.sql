@@ -1,0 +1,79 @@
+
+-- Daily rollups of the ledger and the bill, which the report views read.
+
+CREATE TABLE tco_internal.daily_cost (
+	day date NOT NULL, month date NOT NULL, currency text, team text NOT NULL, cost numeric, idle_cost numeric,
+	unpriced_chip_hours numeric, provider text NOT NULL, accelerator text, project text, basis text NOT NULL,
+	chip_hours numeric
+);
+COMMENT ON TABLE tco_internal.daily_cost IS 'spend by project and team';
+
+CREATE TABLE tco_internal.daily_rate (
+	day date NOT NULL, month date NOT NULL, currency text, provider text NOT NULL, cost numeric,
+	region text, accelerator text, plan text, basis text NOT NULL, chip_hours numeric, unpriced_chip_hours numeric,
+	unmeasured_cost numeric, assumed_cost numeric, stale_cost numeric
+);
+COMMENT ON TABLE tco_internal.daily_rate IS 'the same spend by region and plan, with how far it can be trusted';
+
+CREATE TABLE tco_internal.daily_use (
+	day date NOT NULL, kind text NOT NULL, name text, region text, accelerator text, currency text,
+	busy_chip_hours numeric, idle_chip_hours numeric, unallocated_chip_hours numeric, down_chip_hours numeric,
+	unknown_chip_hours numeric, committed_chip_hours numeric, coverable_chip_hours numeric,
+	busy_cost numeric, idle_cost numeric, unallocated_cost numeric, down_cost numeric, unknown_cost numeric
+);
+COMMENT ON TABLE tco_internal.daily_use IS 'the ledger for each cluster, commitment and kind of TPU';
+
+CREATE INDEX ON tco_internal.daily_cost (day);
+CREATE INDEX ON tco_internal.daily_rate (day);
+CREATE INDEX ON tco_internal.daily_use (day);
+
+CREATE FUNCTION tco_internal.roll_up(the_day date) RETURNS void
+LANGUAGE sql VOLATILE STRICT PARALLEL UNSAFE
+BEGIN ATOMIC
+	DELETE FROM tco_internal.daily_cost WHERE day = the_day;
+	DELETE FROM tco_internal.daily_rate WHERE day = the_day;
+	DELETE FROM tco_internal.daily_use WHERE day = the_day;
+
+	WITH ledger AS MATERIALIZED (
+		SELECT tco_internal.use_of_day(the_day) AS day_use
+	), spend AS MATERIALIZED (
+		SELECT s.* FROM ledger, tco_internal.spend_of_day(the_day, day_use) s
+	), by_team AS (
+		INSERT INTO tco_internal.daily_cost
+		SELECT the_day, tco_internal.month_of(the_day), currency, team, trim_scale(sum(cost)), trim_scale(sum(idle_cost)),
+			trim_scale(sum(unpriced_chip_hours)), provider, accelerator, project, basis, trim_scale(sum(chip_hours))
+		FROM spend
+		GROUP BY currency, team, provider, accelerator, project, basis
+	), by_rate AS (
+		INSERT INTO tco_internal.daily_rate
+		SELECT the_day, tco_internal.month_of(the_day), currency, provider, trim_scale(sum(cost)),
+			CASE WHEN accelerator IS NOT NULL THEN region END, accelerator, plan, basis, trim_scale(sum(chip_hours)),
+			trim_scale(sum(unpriced_chip_hours)), trim_scale(sum(unmeasured_cost)), trim_scale(sum(assumed_cost)),
+			trim_scale(sum(stale_cost))
+		FROM spend
+		GROUP BY currency, provider, 6, accelerator, plan, basis
+	)
+	INSERT INTO tco_internal.daily_use
+	SELECT the_day, kind, name, region, accelerator, currency,
+		sum(busy_chip_hours), sum(idle_chip_hours), sum(unallocated_chip_hours), sum(down_chip_hours),
+		sum(unknown_chip_hours), sum(committed_chip_hours),
+		coalesce(sum(chip_hours) FILTER (WHERE tco_internal.takes_commitment(plan)), 0),
+		sum(busy_cost), sum(idle_cost), sum(unallocated_cost), sum(down_cost), sum(unknown_cost)
+	FROM ledger, unnest(day_use)
+	GROUP BY kind, name, region, accelerator, currency;
+END;
+COMMENT ON FUNCTION tco_internal.roll_up(date) IS 'replace one day of every rollup';
+REVOKE EXECUTE ON FUNCTION tco_internal.roll_up(date) FROM PUBLIC;
+
+CREATE TABLE tco_internal.open_finding AS SELECT * FROM tco.tpu_finding WITH NO DATA;
+COMMENT ON TABLE tco_internal.open_finding IS 'tco.tpu_finding as of the last refresh';
+
+-- These tables have no key, and a publication FOR ALL TABLES would otherwise forbid deletes.
+SELECT pg_catalog.pg_extension_config_dump('tco_internal.daily_cost', '');
+SELECT pg_catalog.pg_extension_config_dump('tco_internal.daily_rate', '');
+SELECT pg_catalog.pg_extension_config_dump('tco_internal.daily_use', '');
+SELECT pg_catalog.pg_extension_config_dump('tco_internal.open_finding', '');
+ALTER TABLE tco_internal.daily_cost REPLICA IDENTITY FULL;
+ALTER TABLE tco_internal.daily_rate REPLICA IDENTITY FULL;
+ALTER TABLE tco_internal.daily_use REPLICA IDENTITY FULL;
+ALTER TABLE tco_internal.open_finding REPLICA IDENTITY FULL;

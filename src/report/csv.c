@@ -1,0 +1,115 @@
+/*
+ * csv.c
+ *	  to_csv(): a query's result as CSV that a spreadsheet opens safely.
+ *
+ * A spreadsheet runs a cell that starts with =, +, - or @ as a formula, quoted or not, and labels
+ * come from whoever can name a cloud resource.  Such text gets a leading apostrophe.  Numbers are
+ * told apart by their column's type, so a negative amount stays a number.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_type.h"
+#include "executor/spi.h"
+#include "funcapi.h"
+#include "miscadmin.h"
+#include "parser/parse_coerce.h"
+#include "utils/builtins.h"
+#include "utils/memutils.h"
+
+#include "types/check.h"
+
+#define ROWS_PER_FETCH 1000
+
+/* Append a field.  NULL is written as nothing, and an empty string as a pair of quotes. */
+static void
+append_field(StringInfo line, int column, const char *value, bool is_number)
+{
+	bool is_formula;
+
+	if (column > 0)
+		appendStringInfoChar(line, ',');
+	if (value == NULL)
+		return;
+
+	is_formula = !is_number && value[0] != '\0' && strchr("=+-@\t\r\n", value[strspn(value, " ")]);
+	if (!is_formula && value[0] != '\0' && strpbrk(value, "\",;\t\r\n") == NULL)
+	{
+		appendStringInfoString(line, value);
+		return;
+	}
+	appendStringInfoString(line, is_formula ? "\"'" : "\"");
+	for (; *value != '\0'; value++)
+	{
+		if (*value == '"')
+			appendStringInfoChar(line, '"');
+		appendStringInfoChar(line, *value);
+	}
+	appendStringInfoChar(line, '"');
+}
+
+/* Add the line for a row, or the header if there is no row. */
+static void
+add_line(ReturnSetInfo *result, TupleDesc desc, HeapTuple row)
+{
+	StringInfoData line;
+	bool isnull = false;
+	Datum value;
+
+	CHECK_FOR_INTERRUPTS();
+	initStringInfo(&line);
+	for (int i = 0; i < desc->natts; i++)
+	{
+		if (row == NULL)
+			append_field(&line, i, SPI_fname(desc, i + 1), false);
+		else
+			append_field(&line, i, SPI_getvalue(row, desc, i + 1),
+						 TypeCategory(SPI_gettypeid(desc, i + 1)) == TYPCATEGORY_NUMERIC);
+	}
+	value = CStringGetTextDatum(line.data);
+	tuplestore_putvalues(result->setResult, result->setDesc, &value, &isnull);
+}
+
+/* Add the lines for the rest of a cursor. */
+static void
+add_lines(ReturnSetInfo *result, Portal cursor)
+{
+	MemoryContext context =
+		AllocSetContextCreate(CurrentMemoryContext, "tco CSV lines", ALLOCSET_DEFAULT_SIZES);
+
+	add_line(result, cursor->tupDesc, NULL);
+	do
+	{
+		MemoryContext caller;
+
+		SPI_cursor_fetch(cursor, true, ROWS_PER_FETCH);
+		caller = MemoryContextSwitchTo(context);
+		for (uint64 i = 0; i < SPI_processed; i++)
+			add_line(result, SPI_tuptable->tupdesc, SPI_tuptable->vals[i]);
+		MemoryContextSwitchTo(caller);
+		MemoryContextReset(context);
+		SPI_freetuptable(SPI_tuptable);
+	} while (SPI_processed == ROWS_PER_FETCH);
+}
+
+/* to_csv(query) */
+PG_FUNCTION_INFO_V1(tco_to_csv);
+Datum
+tco_to_csv(PG_FUNCTION_ARGS)
+{
+	char *query = TextDatumGetCString(PG_GETARG_DATUM(0));
+	SPIPlanPtr plan;
+	Portal cursor;
+
+	InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
+	SPI_connect();
+	plan = SPI_prepare(query, 0, NULL);
+	if (plan == NULL || !SPI_is_cursor_plan(plan))
+		tco_reject("query", "one query that returns rows", psprintf("\"%s\"", query),
+				   "Write it as in 'TABLE tco.report_showback'.");
+
+	cursor = SPI_cursor_open(NULL, plan, NULL, NULL, true);
+	add_lines((ReturnSetInfo *) fcinfo->resultinfo, cursor);
+	SPI_cursor_close(cursor);
+	SPI_finish();
+	PG_RETURN_VOID();
+}
