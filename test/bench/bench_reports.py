@@ -1,24 +1,21 @@
 """The dashboard's queries and a refresh, over a year of 2,000 TPUs and 10 million billing rows."""
 
-import time
-
 from harness import SCALE, Session, figure, heading, same_answer, target
 
-DAYS = max(10, round(365 * SCALE))
+YEAR = max(20, round(365 * SCALE))
 TPUS = 2000
 BILLING_ROWS_PER_DAY = 27_400
 
 # 2,000 TPUs in 50 projects and 20 teams, all running all the time; ten commitments; and two
 # clusters. The rows go straight into the tables: ingest and loading have benchmarks of their own.
 FLEET = f"""
-CREATE TABLE bench AS SELECT tco_internal.utc_day(now()) - 1 AS last_day;
 INSERT INTO tco_internal.gcp_cursor
 SELECT 'meter', '*', tco_internal.midnight(last_day) + interval '22 hours' FROM bench;
 INSERT INTO tco_internal.tpu (tpu_id, kind, project, region, zone, name, accelerator, chips,
     created_at, running_since, last_seen_at)
 SELECT n, 'node', 'project-' || n % 50, region, region || '-a', 'tpu-' || n,
     (ARRAY['tpu-v5e', 'tpu-v5p', 'tpu-v6e'])[1 + n % 3], 8, start, start, now()
-FROM generate_series(1, {TPUS}) n, bench, tco_internal.midnight(last_day + 1 - {DAYS}) start,
+FROM generate_series(1, {TPUS}) n, bench, tco_internal.midnight(first_day) start,
     CAST((ARRAY['us-east5', 'us-central1'])[1 + n / 7 % 2] AS text) region;
 INSERT INTO tco_internal.tpu_span (tpu_id, from_time, state, plan, labels, billed)
 SELECT tpu_id, created_at, 'READY', CASE WHEN tpu_id % 4 = 0 THEN 'spot' ELSE 'on_demand' END,
@@ -26,11 +23,11 @@ SELECT tpu_id, created_at, 'READY', CASE WHEN tpu_id % 4 = 0 THEN 'spot' ELSE 'o
 FROM tco_internal.tpu;
 INSERT INTO tco.commitment (name, accelerator, region, chips, rate, starts_at, term)
 SELECT 'commitment-' || n, (ARRAY['tpu-v5e', 'tpu-v5p'])[1 + n % 2], 'us-east5', 512,
-    '0.84 USD/chip-hour', tco_internal.midnight(last_day + 1 - {DAYS}), '3 years'
+    '0.84 USD/chip-hour', tco_internal.midnight(first_day), '3 years'
 FROM generate_series(1, 10) n, bench;
 INSERT INTO tco.named_cluster
 SELECT 'cluster-' || n, jsonb_build_object('accelerator', 'h100', 'count', 512,
-    'in_service', last_day + 1 - {DAYS}, 'capex', '[{{"per_chip": 40000, "life": "4 years"}}]'::jsonb,
+    'in_service', first_day, 'capex', '[{{"per_chip": 40000, "life": "4 years"}}]'::jsonb,
     'opex', '[{{"price": "200000 USD/month"}}]'::jsonb), last_day + 1
 FROM generate_series(1, 2) n, bench;
 INSERT INTO tco.team_rule (priority, label) VALUES (100, 'team');
@@ -63,7 +60,7 @@ SELECT 1, n, start, start + interval '1 hour', tco_internal.month_of(day), 1, fa
     (ARRAY['us-east5', 'us-central1'])[1 + n / 7 % 2],
     CASE provider WHEN 'gcp' THEN 'project-' || n / 5 % 50 ELSE 'account-' || n / 5 % 40 END, 'Usage',
     jsonb_build_object('team', 'team-' || n / 5 % 20, 'service', 's' || n % 97)
-FROM (SELECT last_day - i AS day FROM bench, generate_series({DAYS - 1}, 0, -1) i) d,
+FROM (SELECT last_day - i AS day FROM bench, generate_series(last_day - first_day, 0, -1) i) d,
     generate_series(0, {BILLING_ROWS_PER_DAY - 1}) n,
     LATERAL (SELECT tco_internal.midnight(day) + n * 24 / {BILLING_ROWS_PER_DAY} * interval '1 hour',
         CASE WHEN n % 5 = 0 THEN 'gcp' ELSE 'aws' END,
@@ -76,37 +73,37 @@ SELECT 1, billing_month, provider, 'USD', count(*), sum(billed_cost), sum(effect
     min(charge_period_start), max(charge_period_start), max(charge_period_end), NULL, NULL, true
 FROM tco_internal.billing_row GROUP BY billing_month, provider;
 SELECT tco_internal.note_change('billing', array_agg(last_day - i))
-FROM bench, generate_series(0, {DAYS - 1}) i
+FROM bench, generate_series(0, last_day - first_day) i
 """
 
-FIRST_DAY = f"(SELECT last_day + 1 - {DAYS} FROM bench)"
-RAW_DAYS = f"(SELECT {FIRST_DAY} + i AS day FROM generate_series(0, {DAYS}) i) d"
-
-# Each of the dashboard's queries, and where it has one, the same answer from the raw rows.
+# Each of the dashboard's queries, and the same answer from the raw rows between two days.
 QUERIES = {
     "spend over time": (
         "SELECT day, provider, trim_scale(sum(cost)) FROM tco.report_daily_cost "
         "GROUP BY 1, 2 ORDER BY 1, 2",
-        f"SELECT day, provider, trim_scale(sum(cost)) FROM {RAW_DAYS}, "
+        "SELECT day, provider, trim_scale(sum(cost)) "
+        "FROM generate_series(0, {1} - {0} - 1) i, CAST({0} + i AS date) day, "
         "tco_internal.spend_of_day(day, tco_internal.use_of_day(day)) GROUP BY 1, 2 ORDER BY 1, 2"),
     "the hour ledger": (
         "SELECT day, trim_scale(sum(chip_hours) FILTER (WHERE state = 'idle')), "
         "trim_scale(sum(chip_hours)) FROM tco.report_hours GROUP BY 1 ORDER BY 1",
         "SELECT tco_internal.utc_day(hour), trim_scale(sum(idle_chip_hours)), "
-        "trim_scale(sum(chip_hours)) FROM tco.ledger GROUP BY 1 ORDER BY 1"),
+        "trim_scale(sum(chip_hours)) FROM tco_internal.ledger_hours({0}, {1}) "
+        "GROUP BY 1 ORDER BY 1"),
+    "commitment use": (
+        "SELECT day, trim_scale(sum(used_chip_hours)), trim_scale(sum(committed_chip_hours)) "
+        "FROM tco.report_commitment_use GROUP BY 1 ORDER BY 1",
+        "SELECT tco_internal.utc_day(hour), trim_scale(sum(used_chip_hours)), "
+        "trim_scale(sum(chip_hours)) FROM tco_internal.commitment_hours({0}, {1}) "
+        "GROUP BY 1 ORDER BY 1"),
+    "team showback": (
+        "SELECT month, team, cost FROM tco.report_showback ORDER BY 1, 2",
+        "SELECT month, team, cost FROM tco.showback({0}, {1}) ORDER BY 1, 2"),
     "findings": (
         "SELECT name, rule, monthly_saving FROM tco.report_findings "
         "ORDER BY 3 DESC NULLS LAST, 1, 2 LIMIT 100",
         "SELECT name, rule, monthly_saving FROM tco.tpu_finding "
         "ORDER BY 3 DESC NULLS LAST, 1, 2 LIMIT 100"),
-    "commitment use": (
-        "SELECT day, trim_scale(sum(used_chip_hours)), trim_scale(sum(committed_chip_hours)) "
-        "FROM tco.report_commitment_use GROUP BY 1 ORDER BY 1",
-        "SELECT tco_internal.utc_day(hour), trim_scale(sum(used_chip_hours)), "
-        "trim_scale(sum(chip_hours)) FROM tco.commitment_hour GROUP BY 1 ORDER BY 1"),
-    "team showback": (
-        "SELECT month, team, cost FROM tco.report_showback ORDER BY 1, 2",
-        f"SELECT month, team, cost FROM tco.showback({FIRST_DAY}, current_date) ORDER BY 1, 2"),
 }
 
 OTHER_VIEWS = ["rent_curve", "clusters", "freshness", "commitments", "depreciation",
@@ -121,22 +118,43 @@ SELECT tco_internal.note_change('gcp', ARRAY[last_day]) FROM bench
 REFRESH = "CALL tco.refresh_reports()"
 
 
-def build(session):
+def build(session, days):
+    """Fills a new installation with that many days, the last two hours still to come."""
+    heading(f"reports: {days} days of {TPUS:,} TPUs, {days * BILLING_ROWS_PER_DAY:,} billing rows")
+    session.run(f"""
+        SET client_min_messages = warning;
+        DROP EXTENSION tco; CREATE EXTENSION tco; DROP TABLE IF EXISTS bench;
+        CREATE TABLE bench AS SELECT current_date - {days} AS first_day, current_date - 1 AS last_day
+        """)
     session.run(FLEET)
-    session.run(HOURS.format(f"tco_internal.midnight({FIRST_DAY})", "tco_internal.metered_until()"))
+    session.run(HOURS.format("(SELECT first_day::timestamptz FROM bench)",
+                             "tco_internal.metered_until()"))
     session.run(BILL)
     session.run("VACUUM ANALYZE")
-    start = time.perf_counter()
-    session.run(REFRESH)
-    figure("first build of the rollups", f"{time.perf_counter() - start:.1f} s")
+    seconds, _ = session.time(REFRESH, 1)
+    figure("first build of the rollups", f"{seconds:.0f} s")
     session.run("VACUUM ANALYZE")
+
+
+def bench_refresh(session):
+    """The new hours end their day, which is the most that a refresh has to redo."""
+    times = []
+    for _ in range(2):
+        session.run(NEW_HOUR)
+        times.append(session.time(REFRESH, 1)[0])
+    figure("refresh after one new hour", f"{min(times):.2f} s", target("2 s", min(times) < 2))
 
 
 def bench_queries(session):
+    """A year from raw rows takes many minutes, so they get only the first calendar month."""
+    first, end = session.run("""
+        SELECT first_day, least(last_day + 1, tco_internal.month_of(first_day) + interval '1 month')::date
+        FROM bench""").split("|")
+    print(f"  Each report covers all days, and its baseline only {first} to {end}.")
     for label, (report, raw) in QUERIES.items():
         seconds, found = session.time(report, 5)
-        raw_seconds, answer = session.time(raw, 1)
-        same_answer(label, found, answer)
+        raw_seconds, answer = session.time(raw.format(f"date '{first}'", f"date '{end}'"), 1)
+        same_answer(label, found[:len(answer)], answer)
         figure(label, f"{seconds * 1000:.0f} ms",
                f"{target('200 ms', seconds < 0.2)}, {raw_seconds / seconds:,.0f} x faster than "
                f"{raw_seconds:.1f} s from raw rows {target('20', raw_seconds >= 20 * seconds)}")
@@ -145,18 +163,9 @@ def bench_queries(session):
         figure(f"all of report_{view}", f"{seconds * 1000:.0f} ms", target("200 ms", seconds < 0.2))
 
 
-def bench_refresh(session):
-    """The new hour is the last of its day, which is the most that a refresh has to redo."""
-    session.run(NEW_HOUR)
-    session.run(REFRESH)
-    session.run(NEW_HOUR)
-    seconds, _ = session.time(REFRESH, 1)
-    figure("refresh after one new hour", f"{seconds:.2f} s", target("2 s", seconds < 2))
-
-
 if __name__ == "__main__":
-    heading(f"reports: {DAYS} days of {TPUS:,} TPUs, {DAYS * BILLING_ROWS_PER_DAY:,} billing rows")
     connection = Session()
-    build(connection)
+    for history in [YEAR // 10, YEAR]:
+        build(connection, history)
+        bench_refresh(connection)
     bench_queries(connection)
-    bench_refresh(connection)

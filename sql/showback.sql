@@ -1,0 +1,95 @@
+\i test/regress.psql
+
+-- allocate() adds up exactly, and a refund mirrors its charge.
+SELECT amount, weights, tco.allocate(amount, weights::numeric[], scale)
+FROM (VALUES (100, '{1, 1, 1}', 2), (-100, '{1, 1, 1}', 2), (0.05, '{3, 7}', 2), (10, '{0, 0, 0, 0}', 0),
+	(10, '{0, 5}', 2), (0.001, '{1, 2}', 2)) t (amount, weights, scale);
+SELECT count(*), bool_and(total = amount) AS adds_up, max(error) < 0.01 AS each_within_a_cent
+FROM generate_series(1, 300) n, CAST((pg_temp.draw('amount', n, 2000000) - 1000000) / 100.0 AS numeric(10, 2)) amount,
+	LATERAL (SELECT array_agg(pg_temp.draw('w' || i, n, 50) + (i = 1)::int)::numeric[] FROM generate_series(1, 1 + n % 12) i) w (weights),
+	LATERAL (SELECT sum(weight) FROM unnest(weights) weight) s (all_weights),
+	LATERAL (SELECT sum(part) AS total, max(abs(part - amount * weight / all_weights)) AS error
+		FROM unnest(tco.allocate(amount, weights), weights) p (part, weight)) a;
+SELECT pg_temp.errors_of($$tco.allocate(1, '{}')$$, $$tco.allocate(1, '{1, -1}')$$, $$tco.allocate(1, '{1, NULL}')$$,
+	$$tco.allocate(1, '{{1}}')$$);
+
+BEGIN;
+\i test/ledger_fixture.psql
+CREATE FUNCTION pg_temp.march(options jsonb = '{}') RETURNS TABLE (
+	team text, direct numeric, idle numeric, shared numeric, cost numeric) LANGUAGE sql
+BEGIN ATOMIC
+	SELECT team, direct_cost, idle_cost, shared_cost, cost FROM tco.showback('2026-03-01', '2026-04-01', options)
+	WHERE currency = 'USD';
+END;
+
+/*
+ * The dollars are the lab's 960, the TPUs' 460.80, the commitment's 48 and AWS's 240: 1,708.80.
+ *   speech:  lab 16 busy and 16 idle; a busy TPU 230.40; AWS 240
+ *   vision:  lab 4 unmeasured; an idle TPU 230.40
+ *   nobody:  lab 24 free or down and 900 unreported; the commitment 48
+ * Euros stay apart, and so does the use that has no price.
+ */
+INSERT INTO tco.team_rule (priority, label) VALUES (100, 'team');
+SELECT * FROM tco.showback('2026-03-01', '2026-04-01');
+
+-- Rules go by priority and date: vision moves to speech on the 2nd, and the lab's unheld time is shared.
+SAVEPOINT plain_rules;
+INSERT INTO tco.team_rule VALUES (1, 'speech', 'ml', 'team', 'vision', '2026-03-02', NULL),
+	(200, '(shared)', NULL, 'cluster', 'lab', NULL, NULL), (2, 'nobody', 'other-project', NULL, NULL, NULL, NULL);
+SELECT * FROM pg_temp.march();
+SELECT * FROM pg_temp.march('{"idle": "apart", "shared": "even"}');
+
+-- By direct cost, 486.40 to 4: idle 318.40 is 315.80 and 2.60; shared 900 is 892.66 and 7.34.
+INSERT INTO tco.showback_policy VALUES ('proportional', 'proportional');
+SELECT * FROM pg_temp.march();
+SELECT count(*), bool_and(total = 1708.80) AS every_policy_adds_up
+FROM unnest('{holder, apart, proportional, even}'::text[]) i, unnest('{apart, proportional, even}'::text[]) s,
+	LATERAL (SELECT sum(cost) FROM pg_temp.march(jsonb_build_object('idle', i, 'shared', s))) t (total);
+ROLLBACK TO plain_rules;
+
+-- From here on, only Google's part: what the meter says, then what the bill says, and never both.
+DELETE FROM tco.named_cluster;
+DELETE FROM tco.cluster_use;
+CREATE TEMP VIEW google AS
+SELECT day, basis, team, trim_scale(sum(cost)) AS cost, trim_scale(sum(idle_cost)) AS idle
+FROM unnest('{2026-03-01, 2026-03-02}'::date[]) day, tco_internal.spend_of_day(day, tco_internal.use_of_day(day))
+WHERE provider = 'gcp' GROUP BY 1, 2, 3 ORDER BY 1, 2, 3;
+
+-- The bill has only begun the first day, so the meter stands. Other services count at once.
+SELECT pg_temp.load('google', $$
+Google Cloud,2026-03-01,2026-03-01,2026-03-01T01:00:00Z,ml,us-west4,Usage,TpuV5e running in Las Vegas,8,Hours,9,9,USD,
+Google Cloud,2026-03-01,2026-03-01,2026-03-01T01:00:00Z,ml,us-west4,Usage,Storage,1,GB,5,5,USD,$$);
+TABLE google;
+
+-- Now it has completed both days. Its 200 for the first goes to the meter's teams. It has nothing on
+-- that project for the second, nor on the commitment, so there the meter still stands.
+SELECT pg_temp.load('google', $$
+Google Cloud,2026-03-01,2026-03-01,2026-03-02,ml,us-west4,Usage,TpuV5e running in Las Vegas,192,Hours,200,200,USD,
+Google Cloud,2026-03-01,2026-03-02,2026-03-03,lab,us-west4,Usage,TpuV5e running in Las Vegas,10,Hours,12,12,USD,
+Google Cloud,2026-03-01,2026-03-20,2026-03-21,ml,us-west4,Usage,Storage,1,GB,5,5,USD,$$);
+TABLE google;
+
+-- A commitment of 16 chips covers the 8 that run. The bill has the fee, 192, in another project and the
+-- use at 0. The fee counts once: half is unused, and the teams share the rest.
+UPDATE tco.commitment SET region = 'us-west4', chips = 16;
+SELECT pg_temp.load('google', $$
+Google Cloud,2026-03-01,2026-03-01,2026-03-02,ml,us-west4,Usage,TpuV5e running in Las Vegas,192,Hours,0,0,USD,
+Google Cloud,2026-03-01,2026-03-01,2026-03-02,admin,us-west4,Usage,Commitment v1: TpuV5e running in Las Vegas for 1 Year,384,Hours,192,192,USD,
+Google Cloud,2026-03-01,2026-03-20,2026-03-21,ml,us-west4,Usage,Storage,1,GB,5,5,USD,$$);
+SELECT * FROM google WHERE day = '2026-03-01';
+
+-- One row for the whole month, without a region, stands for the meter on all its days.
+DELETE FROM tco.commitment;
+SELECT pg_temp.load('google', $$
+Google Cloud,2026-03-01,2026-03-01,2026-04-01,ml,,Usage,TpuV5e running in Las Vegas,384,Hours,450,450,USD,$$);
+TABLE google;
+
+SELECT pg_temp.errors_of(
+	$$tco.showback('2026-03-01', '2026-04-01', '{"idel": "apart"}')$$,
+	$$tco.showback('2026-03-01', '2026-04-01', '{"shared": "holder"}')$$,
+	$$tco.showback('2026-03-01', '20260-04-01')$$);
+SELECT pg_temp.error_of('INSERT INTO tco.team_rule ' || rule) FROM unnest(ARRAY[
+	$$(priority, project) VALUES (1, 'ml')$$,
+	$$(priority, team, value) VALUES (1, 'a', 'b')$$,
+	$$(priority, team, valid_from, valid_to) VALUES (1, 'a', '2026-01-01', '2026-01-01')$$]) rule;
+ROLLBACK;
