@@ -1,0 +1,74 @@
+\i test/regress.psql
+
+-- The rules that every object of the extension keeps. Each query lists what breaks its rule.
+
+CREATE TEMP VIEW member AS
+SELECT classid, objid, o.type, o.schema, o.identity
+FROM pg_depend, pg_identify_object(classid, objid, 0) o
+WHERE deptype = 'e' AND refobjid = (SELECT oid FROM pg_extension WHERE extname = 'tco');
+CREATE TEMP VIEW relation AS
+SELECT c.*, m.schema, m.identity FROM member m JOIN pg_class c ON c.oid = objid AND classid = 'pg_class'::regclass;
+CREATE TEMP VIEW routine AS
+SELECT p.*, m.schema, m.identity, l.lanname
+FROM member m JOIN pg_proc p ON p.oid = objid AND classid = 'pg_proc'::regclass JOIN pg_language l ON l.oid = prolang;
+SELECT (SELECT count(*) FROM relation) > 50 AND (SELECT count(*) FROM routine) > 100 AS there_is_something_to_check;
+
+SELECT identity AS outside_its_schemas FROM member WHERE schema NOT IN ('tco', 'tco_internal');
+
+-- The server makes array types, row types and a range's companions by itself.
+SELECT type, identity AS without_a_comment FROM member m
+WHERE NOT EXISTS (SELECT FROM pg_description d WHERE (d.classoid, d.objoid, d.objsubid) = (m.classid, m.objid, 0))
+	AND NOT EXISTS (SELECT FROM pg_depend d WHERE (d.classid, d.objid, d.deptype) = (m.classid, m.objid, 'i'))
+	AND identity NOT LIKE '%key\_multirange%';
+
+SELECT identity, attname AS public_column_without_a_comment
+FROM relation JOIN pg_attribute ON attrelid = oid AND attnum > 0
+WHERE schema = 'tco' AND col_description(oid, attnum) IS NULL;
+
+SELECT identity AS not_dumped FROM relation
+WHERE relkind NOT IN ('v', 'c') AND oid <> ALL ((SELECT extconfig FROM pg_extension WHERE extname = 'tco')::oid[]);
+
+-- A foreign key breaks a parallel restore, and a publication FOR ALL TABLES needs a replica identity.
+SELECT identity AS has_a_foreign_key FROM relation r JOIN pg_constraint c ON conrelid = r.oid AND contype = 'f';
+SELECT identity AS without_a_replica_identity FROM relation r
+WHERE relkind = 'r' AND relreplident = 'd' AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = r.oid AND indisprimary);
+
+SELECT identity AS writable_by_public FROM relation
+WHERE has_table_privilege('public', oid, 'INSERT, UPDATE, DELETE, TRUNCATE, TRIGGER, REFERENCES')
+	OR CASE relkind WHEN 'S' THEN has_sequence_privilege('public', oid, 'USAGE') END;
+SELECT nspname AS open_to_public FROM pg_namespace
+WHERE nspname IN ('tco', 'tco_internal') AND has_schema_privilege('public', oid, 'CREATE');
+SELECT identity AS may_write_and_is_public FROM routine
+WHERE (provolatile = 'v' OR prosecdef) AND prorettype <> 'trigger'::regtype AND has_function_privilege('public', oid, 'EXECUTE');
+
+SELECT identity AS depends_on_the_search_path FROM routine
+WHERE (prosecdef OR lanname NOT IN ('c', 'internal') AND prosqlbody IS NULL)
+	AND (proconfig @> '{"search_path=pg_catalog, pg_temp"}') IS NOT TRUE;
+
+-- An undeclared label means volatile and parallel unsafe, which suits only what writes or runs users' queries.
+SELECT identity AS reads_but_is_parallel_unsafe FROM routine
+WHERE provolatile <> 'v' AND proparallel = 'u' AND proname <> 'to_csv' AND identity NOT LIKE '%key\_%range(%';
+SELECT identity AS writes_but_is_not_parallel_unsafe FROM routine WHERE provolatile = 'v' AND proparallel <> 'u';
+SELECT identity AS cannot_be_split FROM routine JOIN pg_aggregate ON aggfnoid = oid
+WHERE proparallel <> 's' OR 0 IN (aggcombinefn::oid, aggserialfn::oid, aggdeserialfn::oid);
+
+-- The catalogs cannot tell a default from a declaration, so this reads the install script itself.
+SELECT substring(definition FROM '^[\w.]+') AS label_not_declared
+FROM regexp_split_to_table(pg_read_file((SELECT setting FROM pg_config WHERE name = 'SHAREDIR')
+	|| '/extension/tco--' || (SELECT extversion FROM pg_extension WHERE extname = 'tco') || '.sql'),
+	'CREATE FUNCTION ') WITH ORDINALITY f (definition, n),
+	split_part(definition, ';', 1) head
+WHERE n > 1 AND NOT (head ~ '\m(IMMUTABLE|STABLE|VOLATILE)\M' AND head ~ '\mPARALLEL (SAFE|RESTRICTED|UNSAFE)\M');
+
+-- What is public is kept for good, so any change to this list is a decision.
+SELECT CASE WHEN r.oid IS NULL THEN m.type ELSE 'routine' END AS kind,
+	coalesce(r.proname || '(' || pg_get_function_arguments(r.oid) || ')' || coalesce(' -> ' || pg_get_function_result(r.oid), ''),
+		m.identity || coalesce(' (' || columns || ')', '')) COLLATE "C" AS name
+FROM member m
+LEFT JOIN routine r ON r.oid = m.objid AND m.classid = 'pg_proc'::regclass
+LEFT JOIN pg_type t ON t.oid = m.objid AND m.classid = 'pg_type'::regclass
+LEFT JOIN LATERAL (
+	SELECT string_agg(attname || ' ' || format_type(atttypid, atttypmod), ', ' ORDER BY attnum) FROM pg_attribute
+	WHERE attrelid = CASE WHEN m.classid = 'pg_class'::regclass THEN m.objid ELSE t.typrelid END AND attnum > 0) c (columns) ON true
+WHERE m.schema = 'tco' AND NOT EXISTS (SELECT FROM pg_depend d WHERE (d.classid, d.objid, d.deptype) = (m.classid, m.objid, 'i'))
+ORDER BY 1, 2;
