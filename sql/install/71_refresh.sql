@@ -36,6 +36,8 @@ CREATE TRIGGER note_delete AFTER DELETE ON tco.cluster_use REFERENCING OLD TABLE
 CREATE TRIGGER note_truncate AFTER TRUNCATE ON tco.cluster_use
 	EXECUTE FUNCTION tco_internal.note_cluster_use();
 
+CREATE INDEX cluster_use_by_cluster ON tco.cluster_use (cluster, hour);
+
 -- The triggers fire during a restore too, so what they write must stay out of the dump.
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.changed_day', $$WHERE origin <> 'cluster_use'$$);
 
@@ -75,7 +77,10 @@ FROM (
 	UNION ALL
 	SELECT ('owned', name, definition)::text, true, owned FROM tco_internal.cluster_facts
 	UNION ALL
-	SELECT ('cluster', name, accelerator, chips)::text, false, '(,)' FROM tco_internal.cluster_facts
+	SELECT ('used while not owned', name, accelerator, chips)::text, false, unnest(u.during - tstzmultirange(owned))
+	FROM tco_internal.cluster_facts, LATERAL (
+		SELECT tstzmultirange(tstzrange(min(hour), max(hour) + interval '1 hour'))
+		FROM tco.cluster_use WHERE cluster = name HAVING min(hour) IS NOT NULL) u (during)
 	UNION ALL
 	SELECT ('offer', region, accelerator, plan, price, source)::text, false, tstzrange(valid_from, valid_to)
 	FROM tco.offers(tco.catalog()) WHERE provider = 'gcp' AND accelerator NOT IN (

@@ -29,6 +29,7 @@ CREATE TABLE tco_internal.closed_entry (
 );
 COMMENT ON TABLE tco_internal.closed_entry IS 'the frozen showback of closed months, with the adjustments booked in them';
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.closed_entry', '');
+ALTER TABLE tco_internal.closed_entry REPLICA IDENTITY FULL;
 
 CREATE VIEW tco.closed_month AS
 SELECT month, closed_at, closed_by, catalog, clusters, commitments, team_rules FROM tco_internal.closed_month;

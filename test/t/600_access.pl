@@ -94,7 +94,8 @@ like(error_of($node, 'SET ROLE reader; TABLE tco.report_new', 'restored'), qr/42
 is(error_of($node, 'SELECT tco.extend_access(); SET ROLE reader; TABLE tco.report_new', 'restored'),
 	'', 'and one call opens it');
 
-$node->safe_psql($_, "SELECT tco.revoke_access('operator')") foreach qw(postgres restored);
+$node->safe_psql($_, "SELECT tco.revoke_access('operator'), (SELECT count(lo_unlink(oid)) FROM pg_largeobject_metadata)")
+  foreach qw(postgres restored);
 is(error_of($node, 'DROP ROLE operator'), '', 'revoking leaves no privilege behind');
 
 done_testing();
