@@ -30,7 +30,7 @@ sub read_all
 }
 
 is( $node->safe_psql('postgres', "SELECT string_agg(relname, ' ' ORDER BY relname) $relations AND has_table_privilege('plain', oid, 'SELECT')"),
-	'accelerator accelerator_rule_builtin list_price',
+	'accelerator list_price',
 	'PUBLIC reads only the shipped reference data');
 is(read_all($node, 'reader'), '', 'a reader reads everything');
 is(error_of($node, "SET ROLE reader; SELECT tco.showback('2026-03-01', '2026-03-03'), tco.ledger_rates('2026-03-01', '2026-03-03')"),
