@@ -39,8 +39,8 @@ SELECT sum(metered_cost) = (SELECT sum(cost) FROM tco.tpu_hour) + (SELECT sum(un
 	bool_and(difference = quantity_difference + rate_difference + credits) AS parts
 FROM tco.reconciliation;
 SET timezone = 'America/Los_Angeles';
-SELECT count(*) AS differ FROM (TABLE tco.reconciliation EXCEPT SELECT * FROM tco_internal.reconcile('2026-03-04', '2026-03-05')) d;
-SELECT count(*) AS other_days FROM tco_internal.reconcile('2026-03-05', '2026-03-09');
+SELECT count(*) AS differ FROM (TABLE tco.reconciliation EXCEPT SELECT * FROM tco_internal.reconcile('2026-03-04', '2026-03-05', tco_internal.metered_use('2026-03-04', '2026-03-05'))) d;
+SELECT count(*) AS other_days FROM tco_internal.reconcile('2026-03-05', '2026-03-09', tco_internal.metered_use('2026-03-05', '2026-03-09'));
 SET timezone = UTC;
 
 -- The day is complete once the export runs 48 hours past it, and not while a second source lags.

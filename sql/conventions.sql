@@ -60,6 +60,17 @@ FROM regexp_split_to_table(pg_read_file((SELECT setting FROM pg_config WHERE nam
 	split_part(definition, ';', 1) head
 WHERE n > 1 AND NOT (head ~ '\m(IMMUTABLE|STABLE|VOLATILE)\M' AND head ~ '\mPARALLEL (SAFE|RESTRICTED|UNSAFE)\M');
 
+-- A view that the planner overrates is compiled on every use, which can take seconds.
+CREATE FUNCTION pg_temp.planned_cost(view text) RETURNS numeric LANGUAGE plpgsql AS $$
+DECLARE
+	plan jsonb;
+BEGIN
+	EXECUTE 'EXPLAIN (FORMAT JSON) TABLE ' || view INTO plan;
+	RETURN plan #> '{0, Plan, Total Cost}';
+END $$;
+SELECT identity AS compiled_even_when_empty FROM relation
+WHERE CASE WHEN relkind = 'v' AND schema = 'tco' THEN pg_temp.planned_cost(identity) > 100000 END;
+
 -- What is public is kept for good, so any change to this list is a decision.
 SELECT CASE WHEN r.oid IS NULL THEN m.type ELSE 'routine' END AS kind,
 	coalesce(r.proname || '(' || pg_get_function_arguments(r.oid) || ')' || coalesce(' -> ' || pg_get_function_result(r.oid), ''),

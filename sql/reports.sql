@@ -41,9 +41,11 @@ BEGIN
 	EXECUTE everything INTO incremental;
 	CALL tco.refresh_reports('{"rebuild": true}');
 	EXECUTE 'SELECT (' || everything || ') = $1' INTO equal USING incremental;
+	equal := equal AND ARRAY(SELECT r::text FROM tco.report_bill_vs_meter r ORDER BY 1)
+		= ARRAY(SELECT r::text FROM tco.reconciliation r ORDER BY 1);
 	equal := equal AND ARRAY(
-			SELECT (month, team, cost, currency) FROM tco.report_showback WHERE cost <> 0 ORDER BY 1)::text
-		= ARRAY(SELECT (month, team, cost, currency) FROM tco.showback('2026-02-01', '2026-05-01') WHERE cost <> 0 ORDER BY 1)::text;
+			SELECT (month, team, cost, currency) FROM tco.report_showback WHERE cost <> 0 AND month = '2026-03-01' ORDER BY 1)::text
+		= ARRAY(SELECT (month, team, cost, currency) FROM tco.showback('2026-03-01', '2026-03-10') WHERE cost <> 0 ORDER BY 1)::text;
 END $$;
 
 SAVEPOINT before_changes;

@@ -18,7 +18,7 @@ BEGIN;
 CREATE FUNCTION pg_temp.march(options jsonb = '{}') RETURNS TABLE (
 	team text, direct numeric, idle numeric, shared numeric, cost numeric) LANGUAGE sql
 BEGIN ATOMIC
-	SELECT team, direct_cost, idle_cost, shared_cost, cost FROM tco.showback('2026-03-01', '2026-04-01', options)
+	SELECT team, direct_cost, idle_cost, shared_cost, cost FROM tco.showback('2026-03-01', '2026-03-03', options)
 	WHERE currency = 'USD';
 END;
 

@@ -8,7 +8,7 @@ RETURNS TABLE (
 	labels jsonb, chip_hours numeric, busy_chip_hours numeric, idle_chip_hours numeric,
 	unknown_chip_hours numeric, committed_chip_hours numeric, unpriced_chip_hours numeric,
 	assumed_chip_hours numeric, cost numeric, busy_cost numeric, idle_cost numeric,
-	unknown_cost numeric, currency text)
+	unknown_cost numeric, committed_cost numeric, currency text)
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE ROWS 500
 SET search_path = pg_catalog, pg_temp SET jit = off SET plan_cache_mode = force_generic_plan
 SET enable_seqscan = off AS $$
@@ -119,7 +119,8 @@ BEGIN
 		trim_scale(tco_internal.part_of((list).unpriced_chip_hours, chip_hours - committed, chip_hours)),
 		trim_scale(tco_internal.part_of(chip_hours, assumed, length)),
 		trim_scale(cost), trim_scale(busy_cost), trim_scale(known_cost - busy_cost),
-		trim_scale(cost - known_cost), CASE WHEN cost IS NOT NULL THEN coalesce(currency, (list).currency) END
+		trim_scale(cost - known_cost), trim_scale(coalesce(committed_cost, cost * 0)),
+		CASE WHEN cost IS NOT NULL THEN coalesce(currency, (list).currency) END
 	FROM split;
 END
 $$;
@@ -132,13 +133,13 @@ RETURNS TABLE (
 	plan text, labels jsonb, chip_hours numeric, busy_chip_hours numeric, idle_chip_hours numeric,
 	unknown_chip_hours numeric, committed_chip_hours numeric, unpriced_chip_hours numeric,
 	assumed_chip_hours numeric, cost numeric, busy_cost numeric, idle_cost numeric,
-	unknown_cost numeric, currency text)
+	unknown_cost numeric, committed_cost numeric, currency text)
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
 	SELECT t.tpu_id, h.hour, t.project, t.region, t.zone, t.name, t.accelerator, t.plan, t.labels,
 		t.chip_hours, t.busy_chip_hours, t.idle_chip_hours, t.unknown_chip_hours, t.committed_chip_hours,
 		t.unpriced_chip_hours, t.assumed_chip_hours, t.cost, t.busy_cost, t.idle_cost, t.unknown_cost,
-		t.currency
+		t.committed_cost, t.currency
 	FROM tco_internal.hours_between(from_time, to_time, (SELECT min(created_at) FROM tco_internal.tpu)) AS h (hour),
 		tco_internal.tpus_in_hour((SELECT tco.catalog()), h.hour) t;
 END;
@@ -168,6 +169,7 @@ COMMENT ON COLUMN tco.tpu_hour.cost IS 'at the commitments'' rates and catalog()
 COMMENT ON COLUMN tco.tpu_hour.busy_cost IS 'the part of cost for busy time';
 COMMENT ON COLUMN tco.tpu_hour.idle_cost IS 'the part of cost for idle time';
 COMMENT ON COLUMN tco.tpu_hour.unknown_cost IS 'the rest of cost';
+COMMENT ON COLUMN tco.tpu_hour.committed_cost IS 'the part of cost that commitments pay for';
 COMMENT ON COLUMN tco.tpu_hour.currency IS 'the currency of the costs';
 
 CREATE VIEW tco_internal.running_tpu AS

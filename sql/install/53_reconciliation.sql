@@ -1,69 +1,71 @@
 -- The bill beside the meter, and the rates that were really paid.
 
 -- Google's rows have been seen to arrive up to 35 hours after their usage.
-CREATE FUNCTION tco_internal.bill_is_complete(day date) RETURNS boolean
-LANGUAGE sql STABLE STRICT PARALLEL SAFE
+CREATE FUNCTION tco_internal.complete_days() RETURNS datemultirange
+LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-	SELECT coalesce(bool_or(holds_day) AND bool_and(known_to >= start + interval '72 hours')
-		FILTER (WHERE holds_month), false)
+	SELECT coalesce(range_agg(held) - range_agg((datemultirange(held) + datemultirange(month)) * datemultirange(awaited)), '{}')
 	FROM (
-		SELECT start, max(coalesce(last_export, last_end)) AS known_to,
-			bool_or(first_start < start + interval '24 hours' AND last_end > start) AS holds_day,
-			bool_or(billing_month = date_trunc('month', day::timestamp)::date
-				OR (first_start < start + interval '24 hours' AND last_end > start)) AS holds_month
-		FROM tco_internal.live_part, timezone('UTC', day::timestamp) AS start
+		SELECT daterange(tco_internal.utc_day(first_start),
+				tco_internal.utc_day(greatest(first_start, last_end - interval '1 microsecond')), '[]') AS held,
+			daterange(billing_month, (billing_month + interval '1 month')::date) AS month,
+			daterange(tco_internal.utc_day(max(coalesce(last_export, last_end)) OVER (PARTITION BY source)) - 2, NULL) AS awaited
+		FROM tco_internal.live_part
 		WHERE provider = 'gcp' AND format <> 'gcp_cost_table'
-		GROUP BY source, start
-	) s;
+	) p;
 END;
-COMMENT ON FUNCTION tco_internal.bill_is_complete(date) IS
-	'whether Google''s loaded exports hold a UTC day, and run on for 48 hours after it';
+COMMENT ON FUNCTION tco_internal.complete_days() IS
+	'the UTC days that Google''s loaded exports hold, and run on for 48 hours after';
+
+CREATE FUNCTION tco_internal.bill_is_complete(day date) RETURNS boolean
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN tco_internal.complete_days() @> day;
+COMMENT ON FUNCTION tco_internal.bill_is_complete(date) IS 'whether a day is one of complete_days()';
+
+CREATE TYPE tco_internal.metered_use AS (
+	day date, project text, region text, accelerator text, currency text, chip_hours numeric, cost numeric,
+	committed_chip_hours numeric, committed_cost numeric, unpriced boolean
+);
+COMMENT ON TYPE tco_internal.metered_use IS 'part of a day of the meter; without a project, of an unused commitment';
+
+CREATE FUNCTION tco_internal.metered_use(from_day date, to_day date) RETURNS tco_internal.metered_use[]
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN ARRAY(
+	SELECT (tco_internal.utc_day(hour), project, region, accelerator, currency, sum(chip_hours), sum(cost),
+		sum(committed_chip_hours), sum(committed_cost), bool_or(cost IS NULL OR unpriced_chip_hours > 0))::tco_internal.metered_use
+	FROM tco_internal.tpu_hours(tco_internal.midnight(from_day), tco_internal.midnight(to_day))
+	GROUP BY tco_internal.utc_day(hour), project, region, accelerator, currency
+	UNION ALL
+	SELECT (tco_internal.utc_day(hour), NULL, region, accelerator, currency, NULL, sum(unused_cost),
+		sum(chip_hours - used_chip_hours), sum(unused_cost), false)::tco_internal.metered_use
+	FROM tco_internal.commitment_hours(tco_internal.midnight(from_day), tco_internal.midnight(to_day))
+	GROUP BY tco_internal.utc_day(hour), region, accelerator, currency);
+COMMENT ON FUNCTION tco_internal.metered_use(date, date) IS 'the meter from one UTC day up to another';
 
 -- Google bills a commitment's fee apart from the projects that use it, so the meter's cost of
 -- committed hours is moved to the commitment's row too.
-CREATE FUNCTION tco_internal.metered_days(from_time timestamptz, to_time timestamptz)
+CREATE FUNCTION tco_internal.metered_days(meter tco_internal.metered_use[])
 RETURNS TABLE (
 	day date, kind text, project text, region text, accelerator text, currency text,
 	chip_hours numeric, cost numeric, unpriced boolean)
-LANGUAGE sql STABLE PARALLEL SAFE
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
 BEGIN ATOMIC
-	WITH pool AS MATERIALIZED (
-		SELECT hour, region, accelerator, min(currency) AS currency, sum(used_chip_hours) AS used,
-			sum(cost - unused_cost) AS used_cost, sum(unused_cost) AS unused_cost
-		FROM tco_internal.commitment_hours(from_time, to_time)
-		GROUP BY 1, 2, 3
-	), used AS MATERIALIZED (
-		SELECT t.*, coalesce(tco_internal.part_of(p.used_cost, t.committed, p.used), 0) AS committed_cost
-		FROM (
-			SELECT hour, project, region, accelerator, currency, sum(chip_hours) AS chip_hours,
-				sum(committed_chip_hours) AS committed, sum(cost) AS cost,
-				bool_or(cost IS NULL OR unpriced_chip_hours > 0) AS unpriced
-			FROM tco_internal.tpu_hours(from_time, to_time)
-			GROUP BY 1, 2, 3, 4, 5
-		) t
-		LEFT JOIN pool p USING (hour, region, accelerator)
-	), hours AS (
-		SELECT (hour AT TIME ZONE 'UTC')::date AS day, 'usage' AS kind, project, region, accelerator, currency,
-			chip_hours, cost - committed_cost AS cost, unpriced
-		FROM used
-		UNION ALL
-		SELECT (hour AT TIME ZONE 'UTC')::date, 'commitment', NULL, region, accelerator, currency, NULL,
-			committed_cost, false
-		FROM used WHERE committed > 0
-		UNION ALL
-		SELECT (hour AT TIME ZONE 'UTC')::date, 'commitment', NULL, region, accelerator, currency, NULL,
-			unused_cost, false
-		FROM pool
-	)
 	SELECT day, kind, project, region, accelerator, known_currency, sum(chip_hours), sum(cost), bool_or(unpriced)
 	FROM (
 		SELECT *, coalesce(currency, min(currency) OVER (PARTITION BY day, kind, project, region, accelerator))
 			AS known_currency
-		FROM hours
+		FROM (
+			SELECT day, 'usage' AS kind, project, region, accelerator, currency, chip_hours,
+				cost - committed_cost AS cost, unpriced
+			FROM unnest(meter) WHERE project IS NOT NULL
+			UNION ALL
+			SELECT day, 'commitment', NULL, region, accelerator, currency, NULL, committed_cost, false
+			FROM unnest(meter) WHERE committed_chip_hours > 0
+		) parts
 	) h
 	GROUP BY 1, 2, 3, 4, 5, 6;
 END;
-COMMENT ON FUNCTION tco_internal.metered_days(timestamptz, timestamptz) IS
+COMMENT ON FUNCTION tco_internal.metered_days(tco_internal.metered_use[]) IS
 	'the meter''s side of the reconciliation';
 
 CREATE FUNCTION tco_internal.billed_days(from_time timestamptz, to_time timestamptz)
@@ -86,7 +88,7 @@ END;
 COMMENT ON FUNCTION tco_internal.billed_days(timestamptz, timestamptz) IS
 	'the bill''s side of the reconciliation';
 
-CREATE FUNCTION tco_internal.reconcile(from_day date, to_day date)
+CREATE FUNCTION tco_internal.reconcile(from_day date, to_day date, metered tco_internal.metered_use[])
 RETURNS TABLE (
 	day date, kind text, project text, region text, accelerator text, status text, bill_complete boolean,
 	metered_chip_hours numeric, billed_chip_hours numeric, metered_cost numeric, metered_currency text,
@@ -98,11 +100,11 @@ BEGIN ATOMIC
 	WITH meter AS (
 		SELECT *, ARRAY[kind, project, region, accelerator] AS key,
 			row_number() OVER (PARTITION BY day, kind, project, region, accelerator ORDER BY currency) AS place
-		FROM tco_internal.metered_days(timezone('UTC', from_day::timestamp), timezone('UTC', to_day::timestamp))
+		FROM tco_internal.metered_days(metered)
 	), bill AS (
 		SELECT *, ARRAY[kind, project, region, accelerator] AS key,
 			row_number() OVER (PARTITION BY day, kind, project, region, accelerator ORDER BY currency) AS place
-		FROM tco_internal.billed_days(timezone('UTC', from_day::timestamp), timezone('UTC', to_day::timestamp))
+		FROM tco_internal.billed_days(tco_internal.midnight(from_day), tco_internal.midnight(to_day))
 	), paired AS MATERIALIZED (
 		SELECT day, key, m.chip_hours AS metered_hours, b.chip_hours AS billed_hours, m.cost AS metered_cost,
 			m.currency AS metered_currency, b.cost AS billed_cost, b.currency AS billed_currency,
@@ -118,23 +120,21 @@ BEGIN ATOMIC
 					* tco_internal.part_of(greatest(m.cost, 0), abs(b.chip_hours - m.chip_hours), m.chip_hours)
 				ELSE 0 END AS quantity
 		FROM meter m FULL JOIN bill b USING (day, key, place)
-	), days AS MATERIALIZED (
-		SELECT day, tco_internal.bill_is_complete(day) AS complete FROM paired GROUP BY day
 	)
 	SELECT day, key[1], key[2], key[3], key[4],
 		coalesce(trouble, CASE WHEN abs(difference) < 0.01 AND coalesce(abs(billed_hours - metered_hours), 0) < 0.01
 			THEN 'match' ELSE 'differs' END),
-		complete, trim_scale(metered_hours), trim_scale(billed_hours), trim_scale(metered_cost), metered_currency,
+		(SELECT tco_internal.complete_days()) @> day, trim_scale(metered_hours), trim_scale(billed_hours), trim_scale(metered_cost), metered_currency,
 		trim_scale(billed_cost), billed_currency, trim_scale(difference),
 		CASE WHEN difference IS NOT NULL THEN trim_scale(quantity) END,
 		trim_scale(difference - quantity - credits), trim_scale(credits)
-	FROM paired JOIN days USING (day);
+	FROM paired;
 END;
-COMMENT ON FUNCTION tco_internal.reconcile(date, date) IS
-	'the rows of tco.reconciliation from one UTC day up to another';
+COMMENT ON FUNCTION tco_internal.reconcile(date, date, tco_internal.metered_use[]) IS
+	'the rows of tco.reconciliation from one UTC day up to another, given the meter for those days';
 
 CREATE VIEW tco.reconciliation AS
-SELECT * FROM tco_internal.reconcile('-infinity', 'infinity');
+SELECT * FROM tco_internal.reconcile('-infinity', 'infinity', (SELECT tco_internal.metered_use('-infinity', 'infinity')));
 COMMENT ON VIEW tco.reconciliation IS 'metered TPU use against Google''s bill, by day, project, region and accelerator';
 COMMENT ON COLUMN tco.reconciliation.day IS 'the UTC day of use';
 COMMENT ON COLUMN tco.reconciliation.kind IS 'usage, or commitment for the fees of commitments';

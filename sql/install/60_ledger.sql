@@ -1,27 +1,6 @@
 
 -- The ledger: every paid chip-hour of owned clusters and cloud TPUs, and where it went.
 
-CREATE FUNCTION tco_internal.midnight(day date) RETURNS timestamptz
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN timezone('UTC', day::timestamp);
-COMMENT ON FUNCTION tco_internal.midnight(date) IS 'the start of a UTC day';
-
-CREATE FUNCTION tco_internal.utc_day(at timestamptz) RETURNS date
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN timezone('UTC', at)::date;
-COMMENT ON FUNCTION tco_internal.utc_day(timestamptz) IS 'the UTC day that holds a time';
-
-CREATE FUNCTION tco_internal.month_of(day date) RETURNS date
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN date_trunc('month', day::timestamp)::date;
-COMMENT ON FUNCTION tco_internal.month_of(date) IS 'the first day of a day''s month';
-
-CREATE FUNCTION tco_internal.ratio(part numeric, whole numeric) RETURNS numeric
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN trim_scale(round(div(part * 10000000000000, nullif(whole, 0)) * 0.0000000000001, 12));
-COMMENT ON FUNCTION tco_internal.ratio(numeric, numeric) IS
-	'part / whole, rounded once to 12 places; NULL if whole is 0';
-
 CREATE VIEW tco_internal.cluster_facts AS
 SELECT c.name, c.definition, c.retired_on, lower((j ->> 'accelerator') COLLATE "C") COLLATE "default" AS accelerator,
 	(j ->> 'count')::numeric AS chips, (j ->> 'in_service')::date AS in_service,
@@ -39,7 +18,7 @@ CREATE TYPE tco_internal.ledger_row AS (
 	down_chip_hours numeric, unknown_chip_hours numeric,
 	allocated_chip_hours numeric, committed_chip_hours numeric, unpriced_chip_hours numeric, assumed_chip_hours numeric,
 	cost numeric, busy_cost numeric, idle_cost numeric, unallocated_cost numeric, down_cost numeric,
-	unknown_cost numeric, currency text
+	unknown_cost numeric, committed_cost numeric, currency text
 );
 COMMENT ON TYPE tco_internal.ledger_row IS 'a row of tco.ledger';
 
@@ -53,7 +32,7 @@ COMMENT ON TYPE tco_internal.ledger_row IS 'a row of tco.ledger';
 CREATE FUNCTION tco_internal.cluster_in_hour(
 	cluster text, accelerator text, hour timestamptz, chips numeric, cost numeric, currency text)
 RETURNS SETOF tco_internal.ledger_row
-LANGUAGE sql STABLE PARALLEL SAFE
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 3 SET jit = off
 BEGIN ATOMIC
 	WITH reported AS (
 		SELECT u.team, u.allocated_chip_hours AS allocated, u.busy_chip_hours AS busy, u.down_chip_hours AS down
@@ -94,63 +73,65 @@ BEGIN ATOMIC
 		trim_scale(cost_1 + cost_2),
 		trim_scale(cost_1 * held::int), trim_scale(cost_2 * (held AND known)::int),
 		trim_scale(cost_2 * (known AND NOT held)::int), trim_scale(cost_1 * (NOT held)::int),
-		trim_scale(cost_2 * (NOT known)::int), currency
+		trim_scale(cost_2 * (NOT known)::int), trim_scale(cost * 0), currency
 	FROM part;
 END;
 COMMENT ON FUNCTION tco_internal.cluster_in_hour(text, text, timestamptz, numeric, numeric, text) IS
 	'the ledger''s rows for one hour of a cluster, whose chips and cost may be unknown';
 
-CREATE FUNCTION tco_internal.owned_hours(from_time timestamptz, to_time timestamptz)
-RETURNS SETOF tco_internal.ledger_row
-LANGUAGE sql STABLE PARALLEL SAFE
+-- The planner overrates queries like these, and would spend seconds compiling them.
+CREATE FUNCTION tco_internal.cluster_hours(from_time timestamptz, to_time timestamptz)
+RETURNS TABLE (name text, accelerator text, hour timestamptz, chips numeric, currency text, cost numeric)
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 24 SET jit = off
 BEGIN ATOMIC
-	SELECT r.*
-	FROM (
-		SELECT c.name, c.accelerator, h.hour, c.chips, c.currency,
-			tco_internal.part_of(d.cost, n + 1, 24) - tco_internal.part_of(d.cost, n, 24) AS cost
-		FROM tco_internal.cluster_facts c,
-		LATERAL (
-			SELECT day, a.depreciation + a.interest + a.running_cost AS cost
-			FROM tco_internal.utc_day(greatest(from_time, lower(c.owned))) first_day,
-				generate_series(0, tco_internal.utc_day(least(to_time, upper(c.owned))) - first_day) i,
-				CAST(first_day + i AS date) day,
-				tco_internal.cluster_accrual(c.definition, day, day + 1) a
-			WHERE c.owned && tstzrange(from_time, to_time)
-			OFFSET 0) d,
-		generate_series(0, 23) n,
-		LATERAL (SELECT tco_internal.midnight(d.day) + n * interval '1 hour') h (hour)
-		WHERE c.owned @> h.hour AND h.hour >= from_time AND h.hour < to_time
-		UNION ALL
-		-- Use that is reported for a cluster which was not owned then has no cost, but is not dropped.
-		SELECT DISTINCT u.cluster, c.accelerator, u.hour, c.chips, NULL::text, NULL::numeric
-		FROM tco.cluster_use u
-		LEFT JOIN tco_internal.cluster_facts c ON c.name = u.cluster
-		WHERE u.hour >= from_time AND u.hour < least(to_time, tco_internal.utc_hour(now()))
-			AND (c.owned @> u.hour) IS NOT TRUE
-	) h,
-	tco_internal.cluster_in_hour(h.name, h.accelerator, h.hour, h.chips, h.cost, h.currency) r;
+	SELECT c.name, c.accelerator, h.hour, c.chips, c.currency,
+		tco_internal.part_of(d.cost, n + 1, 24) - tco_internal.part_of(d.cost, n, 24) AS cost
+	FROM tco_internal.cluster_facts c,
+	LATERAL (
+		SELECT day, a.depreciation + a.interest + a.running_cost AS cost
+		FROM tco_internal.utc_day(greatest(from_time, lower(c.owned))) first_day,
+			generate_series(0, tco_internal.utc_day(least(to_time, upper(c.owned))) - first_day) i,
+			CAST(first_day + i AS date) day,
+			tco_internal.cluster_accrual(c.definition, day, day + 1) a
+		WHERE c.owned && tstzrange(from_time, to_time)
+		OFFSET 0) d,
+	generate_series(0, 23) n,
+	LATERAL (SELECT tco_internal.midnight(d.day) + n * interval '1 hour') h (hour)
+	WHERE c.owned @> h.hour AND h.hour >= from_time AND h.hour < to_time
+	UNION ALL
+	-- Use that is reported for a cluster which was not owned then has no cost, but is not dropped.
+	SELECT DISTINCT u.cluster, c.accelerator, u.hour, c.chips, NULL::text, NULL::numeric
+	FROM tco.cluster_use u
+	LEFT JOIN tco_internal.cluster_facts c ON c.name = u.cluster
+	WHERE u.hour >= from_time AND u.hour < least(to_time, tco_internal.utc_hour(now()))
+		AND (c.owned @> u.hour) IS NOT TRUE;
 END;
-COMMENT ON FUNCTION tco_internal.owned_hours(timestamptz, timestamptz) IS
-	'the ledger''s rows for clusters, in the hours that start in a period';
+COMMENT ON FUNCTION tco_internal.cluster_hours(timestamptz, timestamptz) IS
+	'the chips and cost of each cluster in each hour that starts in a period';
 
 CREATE FUNCTION tco_internal.ledger_hours(from_time timestamptz, to_time timestamptz)
 RETURNS SETOF tco_internal.ledger_row
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-	SELECT * FROM tco_internal.owned_hours(from_time, to_time)
+	SELECT h.hour, kind, resource, r.name, provider, region, project, r.accelerator, plan, labels, team,
+		chip_hours, busy_chip_hours, idle_chip_hours, unallocated_chip_hours, down_chip_hours, unknown_chip_hours,
+		allocated_chip_hours, committed_chip_hours, unpriced_chip_hours, assumed_chip_hours,
+		r.cost, busy_cost, idle_cost, unallocated_cost, down_cost, unknown_cost, committed_cost, r.currency
+	FROM tco_internal.cluster_hours(from_time, to_time) h,
+		tco_internal.cluster_in_hour(h.name, h.accelerator, h.hour, h.chips, h.cost, h.currency) r
 	UNION ALL
 	SELECT hour, 'tpu', tpu_id::text, name, 'gcp', region, project, accelerator, plan, labels, NULL::text,
 		chip_hours, busy_chip_hours, idle_chip_hours, 0::numeric, 0::numeric, unknown_chip_hours,
 		chip_hours, committed_chip_hours, unpriced_chip_hours, assumed_chip_hours,
 		cost, busy_cost, idle_cost, CASE WHEN cost IS NOT NULL THEN 0::numeric END,
-		CASE WHEN cost IS NOT NULL THEN 0::numeric END, unknown_cost, currency
+		CASE WHEN cost IS NOT NULL THEN 0::numeric END, unknown_cost, committed_cost, currency
 	FROM tco_internal.tpu_hours(from_time, to_time)
 	UNION ALL
 	SELECT hour, 'commitment', commitment, commitment, 'gcp', region, NULL::text, accelerator, 'commitment',
 		jsonb_build_object('commitment', commitment), NULL::text,
 		unused, 0::numeric, 0::numeric, unused, 0::numeric, 0::numeric,
 		0::numeric, unused, 0::numeric, 0::numeric,
-		unused_cost, 0::numeric, 0::numeric, unused_cost, 0::numeric, 0::numeric, currency
+		unused_cost, 0::numeric, 0::numeric, unused_cost, 0::numeric, 0::numeric, unused_cost, currency
 	FROM tco_internal.commitment_hours(from_time, to_time), trim_scale(chip_hours - used_chip_hours) unused
 	WHERE unused > 0;
 END;
@@ -189,4 +170,5 @@ COMMENT ON COLUMN tco.ledger.idle_cost IS 'the cost of the idle hours';
 COMMENT ON COLUMN tco.ledger.unallocated_cost IS 'the cost of the unallocated hours';
 COMMENT ON COLUMN tco.ledger.down_cost IS 'the cost of the down hours';
 COMMENT ON COLUMN tco.ledger.unknown_cost IS 'the cost of the unknown hours';
+COMMENT ON COLUMN tco.ledger.committed_cost IS 'the part of cost that commitments pay for';
 COMMENT ON COLUMN tco.ledger.currency IS 'of the costs';

@@ -31,7 +31,7 @@ COMMENT ON TYPE tco.hourly_rate IS 'a row of ledger_rates()';
 
 -- Money whose hours were not measured is left out of a rate, as those hours may have been busy.
 CREATE FUNCTION tco.ledger_rates(from_time timestamptz, to_time timestamptz) RETURNS SETOF tco.hourly_rate
-LANGUAGE sql STABLE STRICT PARALLEL SAFE
+LANGUAGE sql STABLE STRICT PARALLEL SAFE ROWS 10 SET jit = off
 BEGIN ATOMIC
 	SELECT CASE kind WHEN 'owned' THEN name ELSE provider END, accelerator,
 		trim_scale(sum(chip_hours)), trim_scale(sum(allocated_chip_hours)), trim_scale(sum(busy_chip_hours)),
@@ -62,7 +62,7 @@ CREATE TYPE tco.avoidable_hour AS (
 COMMENT ON TYPE tco.avoidable_hour IS 'a row of avoidable_rent()';
 
 CREATE FUNCTION tco.avoidable_rent(from_time timestamptz, to_time timestamptz) RETURNS SETOF tco.avoidable_hour
-LANGUAGE sql STABLE STRICT PARALLEL SAFE
+LANGUAGE sql STABLE STRICT PARALLEL SAFE SET jit = off
 BEGIN ATOMIC
 	WITH ledger AS MATERIALIZED (
 		SELECT hour, project, region, accelerator, sum(unallocated_chip_hours) AS free,

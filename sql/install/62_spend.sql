@@ -53,7 +53,8 @@ CREATE TYPE tco_internal.day_use AS (
 	chip_hours numeric, busy_chip_hours numeric, idle_chip_hours numeric, unallocated_chip_hours numeric,
 	down_chip_hours numeric, unknown_chip_hours numeric,
 	committed_chip_hours numeric, unpriced_chip_hours numeric, assumed_chip_hours numeric,
-	cost numeric, busy_cost numeric, idle_cost numeric, unallocated_cost numeric, down_cost numeric, unknown_cost numeric
+	cost numeric, busy_cost numeric, idle_cost numeric, unallocated_cost numeric, down_cost numeric, unknown_cost numeric,
+	committed_cost numeric
 );
 COMMENT ON TYPE tco_internal.day_use IS 'a day of the ledger for one team; TPUs lose their names';
 
@@ -63,7 +64,7 @@ RETURN ARRAY(
 	SELECT (kind, name, provider, region, project, accelerator, plan, owner, currency,
 		sum(chip_hours), sum(busy), sum(idle), sum(unallocated), sum(down), sum(unknown),
 		sum(committed), sum(unpriced), sum(assumed),
-		sum(cost), sum(busy_cost), sum(idle_cost), sum(unallocated_cost), sum(down_cost), sum(unknown_cost)
+		sum(cost), sum(busy_cost), sum(idle_cost), sum(unallocated_cost), sum(down_cost), sum(unknown_cost), sum(committed_cost)
 	)::tco_internal.day_use
 	FROM (
 		SELECT kind, CASE WHEN kind <> 'tpu' THEN name END AS name, provider, region, project, accelerator, plan,
@@ -72,7 +73,8 @@ RETURN ARRAY(
 			sum(unallocated_chip_hours) AS unallocated, sum(down_chip_hours) AS down, sum(unknown_chip_hours) AS unknown,
 			sum(committed_chip_hours) AS committed, sum(unpriced_chip_hours) AS unpriced, sum(assumed_chip_hours) AS assumed,
 			sum(cost) AS cost, sum(busy_cost) AS busy_cost, sum(idle_cost) AS idle_cost,
-			sum(unallocated_cost) AS unallocated_cost, sum(down_cost) AS down_cost, sum(unknown_cost) AS unknown_cost
+			sum(unallocated_cost) AS unallocated_cost, sum(down_cost) AS down_cost, sum(unknown_cost) AS unknown_cost,
+			sum(committed_cost) AS committed_cost
 		FROM tco_internal.ledger_hours(tco_internal.midnight(day), tco_internal.midnight(day + 1))
 		GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
 	) l
@@ -80,11 +82,6 @@ RETURN ARRAY(
 	coalesce(ruled, team, CASE WHEN free THEN '(idle)' ELSE '(unowned)' END) owner
 	GROUP BY kind, name, provider, region, project, accelerator, plan, owner, currency);
 COMMENT ON FUNCTION tco_internal.use_of_day(date) IS 'one UTC day of the ledger, by team';
-
-CREATE FUNCTION tco_internal.billed_until() RETURNS timestamptz
-LANGUAGE sql STABLE PARALLEL SAFE
-RETURN (SELECT max(last_end) FROM tco_internal.billing_part WHERE provider = 'gcp' AND deleted_rows < rows);
-COMMENT ON FUNCTION tco_internal.billed_until() IS 'how far the bill is complete';
 
 -- A Cost table has one row for a month of use, which stands for the meter on each of those days.
 CREATE INDEX billing_row_long_tpu_charge ON tco_internal.billing_row (charge_period_end)
@@ -126,8 +123,7 @@ RETURNS SETOF tco_internal.day_spend
 LANGUAGE sql STABLE STRICT PARALLEL SAFE SET jit = off SET work_mem = '64MB'
 BEGIN ATOMIC
 	WITH the_day AS MATERIALIZED (
-		SELECT tco_internal.midnight(day) AS start, tco_internal.midnight(day + 1) AS stop,
-			coalesce(tco_internal.midnight(day + 1) <= tco_internal.billed_until(), false) AS complete
+		SELECT tco_internal.bill_is_complete(day) AS complete
 	), bill AS MATERIALIZED (
 		SELECT provider, region, project, accelerator, plan, coalesce(ruled, '(unowned)') AS team, currency, is_fee,
 			provider = 'gcp' AND starts_with(accelerator, 'tpu-') AS is_tpu, sum(cost) AS cost, sum(chip_hours) AS chip_hours
@@ -203,7 +199,7 @@ BEGIN ATOMIC
 		tco_internal.part_of(cost, assumed_chip_hours, chip_hours),
 		CASE WHEN kind = 'tpu' AND (region, accelerator, tco_internal.priced_as(plan)) IN (
 				SELECT * FROM tco_internal.stale_prices(day))
-			THEN tco_internal.part_of(cost, chip_hours - committed_chip_hours, chip_hours) ELSE 0 END,
+			THEN cost - committed_cost ELSE 0 END,
 		chip_hours, unpriced_chip_hours
 	FROM metered
 	WHERE NOT settled

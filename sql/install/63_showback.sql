@@ -49,7 +49,7 @@ COMMENT ON TYPE tco_internal.team_total IS 'a team''s exact spend in one month a
 CREATE FUNCTION tco_internal.apply_policy(
 	month date, currency text, totals tco_internal.team_total[], idle text, shared text)
 RETURNS SETOF tco.team_cost
-LANGUAGE sql IMMUTABLE PARALLEL SAFE ROWS 20
+LANGUAGE sql IMMUTABLE PARALLEL SAFE ROWS 5 SET jit = off
 BEGIN ATOMIC
 	WITH exact AS (
 		SELECT p.team, p.part, sum(p.amount) AS amount

@@ -23,6 +23,10 @@ CREATE TABLE tco_internal.daily_use (
 );
 COMMENT ON TABLE tco_internal.daily_use IS 'the ledger for each cluster, commitment and kind of TPU';
 
+CREATE TABLE tco_internal.daily_reconciliation AS SELECT * FROM tco.reconciliation WITH NO DATA;
+COMMENT ON TABLE tco_internal.daily_reconciliation IS 'the rows of tco.reconciliation';
+
+CREATE INDEX ON tco_internal.daily_reconciliation (day);
 CREATE INDEX ON tco_internal.daily_cost (day);
 CREATE INDEX ON tco_internal.daily_rate (day);
 CREATE INDEX ON tco_internal.daily_use (day);
@@ -33,11 +37,18 @@ BEGIN ATOMIC
 	DELETE FROM tco_internal.daily_cost WHERE day = the_day;
 	DELETE FROM tco_internal.daily_rate WHERE day = the_day;
 	DELETE FROM tco_internal.daily_use WHERE day = the_day;
+	DELETE FROM tco_internal.daily_reconciliation WHERE day = the_day;
 
 	WITH ledger AS MATERIALIZED (
 		SELECT tco_internal.use_of_day(the_day) AS day_use
 	), spend AS MATERIALIZED (
 		SELECT s.* FROM ledger, tco_internal.spend_of_day(the_day, day_use) s
+	), reconciled AS (
+		INSERT INTO tco_internal.daily_reconciliation
+		SELECT * FROM tco_internal.reconcile(the_day, the_day + 1, ARRAY(
+			SELECT (the_day, project, region, accelerator, currency, chip_hours, cost, committed_chip_hours, committed_cost,
+				cost IS NULL OR unpriced_chip_hours > 0)::tco_internal.metered_use
+			FROM ledger, unnest(day_use) WHERE kind <> 'owned'))
 	), by_team AS (
 		INSERT INTO tco_internal.daily_cost
 		SELECT the_day, tco_internal.month_of(the_day), currency, team, trim_scale(sum(cost)), trim_scale(sum(idle_cost)),
@@ -68,11 +79,14 @@ REVOKE EXECUTE ON FUNCTION tco_internal.roll_up(date) FROM PUBLIC;
 CREATE TABLE tco_internal.open_finding AS SELECT * FROM tco.tpu_finding WITH NO DATA;
 COMMENT ON TABLE tco_internal.open_finding IS 'tco.tpu_finding as of the last refresh';
 
--- These tables have no key, and a publication FOR ALL TABLES would otherwise forbid deletes.
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.daily_cost', '');
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.daily_rate', '');
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.daily_use', '');
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.open_finding', '');
+SELECT pg_catalog.pg_extension_config_dump('tco_internal.daily_reconciliation', '');
+
+-- These tables have no key, and a publication FOR ALL TABLES would otherwise forbid deletes.
+ALTER TABLE tco_internal.daily_reconciliation REPLICA IDENTITY FULL;
 ALTER TABLE tco_internal.daily_cost REPLICA IDENTITY FULL;
 ALTER TABLE tco_internal.daily_rate REPLICA IDENTITY FULL;
 ALTER TABLE tco_internal.daily_use REPLICA IDENTITY FULL;

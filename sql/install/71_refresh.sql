@@ -93,7 +93,8 @@ FROM (
 	SELECT ('long charge', project, accelerator)::text, false, tstzrange(charge_period_start, charge_period_end)
 	FROM tco_internal.long_tpu_charge
 	UNION ALL
-	SELECT 'billed', false, tstzrange(NULL, coalesce(tco_internal.billed_until(), '-infinity'))
+	SELECT 'billed', false, tstzrange(tco_internal.midnight(lower(days)), tco_internal.midnight(upper(days)))
+	FROM unnest(tco_internal.complete_days()) days
 	UNION ALL
 	SELECT 'tco ' || extversion, false, tstzrange(NULL, tco_internal.utc_hour(now()))
 	FROM pg_catalog.pg_extension WHERE extname = 'tco'
@@ -102,7 +103,7 @@ GROUP BY input, has_rows;
 COMMENT ON VIEW tco_internal.current_input IS 'everything that rollups depend on, with the time in which it holds';
 
 CREATE FUNCTION tco_internal.note_stale_days() RETURNS void
-LANGUAGE sql VOLATILE PARALLEL UNSAFE
+LANGUAGE sql VOLATILE PARALLEL UNSAFE SET jit = off
 BEGIN ATOMIC
 	WITH input AS MATERIALIZED (
 		SELECT digest, coalesce(n.has_rows, o.has_rows) AS has_rows, n.during AS new, o.during AS old,

@@ -108,6 +108,22 @@ COMMENT ON COLUMN tco.report_cost_change.currency IS 'of the costs';
 COMMENT ON COLUMN tco.report_cost_change.month_has_ended IS
 	'false for the month in progress, which is compared with a whole one';
 
+CREATE VIEW tco.report_bill_vs_meter AS
+SELECT * FROM tco_internal.daily_reconciliation;
+COMMENT ON VIEW tco.report_bill_vs_meter IS 'tco.reconciliation as of the last refresh: Google''s bill against the TPU meter';
+DO $$
+DECLARE
+	c record;
+BEGIN
+	FOR c IN
+		SELECT attname, pg_catalog.col_description(attrelid, attnum) AS comment
+		FROM pg_catalog.pg_attribute WHERE attrelid = 'tco.reconciliation'::regclass
+	LOOP
+		EXECUTE pg_catalog.format('COMMENT ON COLUMN tco.report_bill_vs_meter.%I IS %L', c.attname, c.comment);
+	END LOOP;
+END
+$$;
+
 CREATE VIEW tco.report_trust AS
 SELECT month, trim_scale(sum(cost)) AS cost,
 	trim_scale(sum(CASE basis WHEN 'bill' THEN cost ELSE cost * 0 END)) AS billed_cost,

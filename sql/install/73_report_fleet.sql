@@ -61,7 +61,7 @@ SELECT c.name, c.accelerator, c.region, c.chips, c.starts_at, c.ends_at,
 	tco_internal.ratio(chip_hours - coalesce(u.unused, 0), chip_hours) AS utilization,
 	CASE WHEN chip_hours IS NOT NULL THEN trim_scale(coalesce(u.cost, 0)) END AS unused_cost, tco.currency(c.rate) AS currency
 FROM tco.commitment c
-LEFT JOIN tco_internal.last_refresh r ON true
+CROSS JOIN (SELECT max(metered_until) FROM tco_internal.last_refresh) r (metered_until)
 LEFT JOIN (
 	SELECT name, sum(unallocated_chip_hours) AS unused, sum(unallocated_cost) AS cost
 	FROM tco_internal.daily_use WHERE kind = 'commitment' GROUP BY name) u USING (name),
@@ -157,7 +157,7 @@ COMMENT ON COLUMN tco.report_clusters.currency IS 'of the costs';
 CREATE VIEW tco.report_rent_curve AS
 SELECT c.name AS cluster, u.utilization, tco.per_gpu_hour(c.definition, u.utilization) AS own_per_used_hour,
 	tco.amount(c.rent) AS rent_per_used_hour, c.currency
-FROM tco_internal.cluster_rent c, generate_series(0.10, 1.00, 0.05) u (utilization);
+FROM tco_internal.cluster_rent c, (SELECT n * 0.05 FROM generate_series(2, 20) n) u (utilization);
 COMMENT ON VIEW tco.report_rent_curve IS 'the cost of a used hour on each cluster, from 10% to 100% utilization';
 COMMENT ON COLUMN tco.report_rent_curve.cluster IS 'its name';
 COMMENT ON COLUMN tco.report_rent_curve.utilization IS 'the share of hours used';
@@ -166,6 +166,13 @@ COMMENT ON COLUMN tco.report_rent_curve.rent_per_used_hour IS
 	'the lowest on-demand price in tco.catalog() now; NULL if there is none';
 COMMENT ON COLUMN tco.report_rent_curve.currency IS 'of the costs';
 
+CREATE FUNCTION tco_internal.months_between(from_date date, to_date date) RETURNS SETOF date
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE ROWS 48
+BEGIN ATOMIC
+	SELECT month::date FROM generate_series(tco_internal.month_of(from_date)::timestamp, (to_date - 1)::timestamp, '1 month') month;
+END;
+COMMENT ON FUNCTION tco_internal.months_between(date, date) IS 'the first days of the months that a period touches';
+
 CREATE VIEW tco.report_depreciation AS
 SELECT c.name AS cluster, month, a.depreciation, a.interest, a.running_cost, a.book_value, c.currency,
 	month < tco_internal.month_of(tco_internal.utc_day(now())) AS month_has_ended
@@ -173,9 +180,8 @@ FROM tco_internal.cluster_facts c,
 LATERAL (
 	SELECT coalesce(c.retired_on, greatest(max(c.in_service + (line ->> 'life')::interval)::date, tco_internal.utc_day(now()) + 1))
 	FROM jsonb_path_query(c.definition::jsonb, '$.capex[*]') line) l (finish),
-generate_series(tco_internal.month_of(c.in_service)::timestamp, (l.finish - 1)::timestamp, '1 month') m,
-CAST(m AS date) month,
-tco_internal.cluster_accrual(c.definition, month, least((m + interval '1 month')::date, c.retired_on)) a;
+tco_internal.months_between(c.in_service, l.finish) month,
+tco_internal.cluster_accrual(c.definition, month, least((month + interval '1 month')::date, c.retired_on)) a;
 COMMENT ON VIEW tco.report_depreciation IS 'each owned cluster''s depreciation and book value by month, to the end of its life';
 COMMENT ON COLUMN tco.report_depreciation.cluster IS 'its name';
 COMMENT ON COLUMN tco.report_depreciation.month IS 'the first day of a calendar month';

@@ -103,7 +103,7 @@ COMMENT ON COLUMN tco.report_showback.is_closed IS 'whether the row is frozen';
 
 CREATE FUNCTION tco.close_month(month date) RETURNS SETOF tco.report_showback
 LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET timezone = 'UTC' SET intervalstyle = postgres AS $$
+SET search_path = pg_catalog, pg_temp SET timezone = 'UTC' SET intervalstyle = postgres SET jit = off AS $$
 #variable_conflict use_variable
 BEGIN
 	IF NOT isfinite(month) OR month <> tco_internal.month_of(month) THEN

@@ -51,39 +51,70 @@ tco_register_worker(void)
 		RegisterBackgroundWorker(&worker);
 }
 
-/* Why no pass can run, or NULL. */
+/* Why nothing at all can run, or NULL. */
 static const char *
-obstacle(void)
+extension_obstacle(void)
 {
 	TcoStatement version = {"SELECT extversion FROM pg_extension WHERE extname = 'tco'"};
-	TcoStatement work = {"SELECT FROM tco.gcp_scope UNION SELECT FROM tco_internal.gcp_cursor"};
 	List *rows = tco_store_or_raise(&version);
 
 	if (rows == NIL)
 		return "the extension is not created in its database";
 	if (strcmp(*(char **) linitial(rows), TCO_VERSION) != 0)
 		return "the extension is not at version " TCO_VERSION "; run ALTER EXTENSION tco UPDATE";
+	return NULL;
+}
+
+/* Why no pass can run, or NULL. */
+static const char *
+pass_obstacle(void)
+{
+	TcoStatement work = {"SELECT FROM tco.gcp_scope UNION SELECT FROM tco_internal.gcp_cursor"};
+
 	if (tco_gcp_credentials[0] == '\0')
 		return "tco.gcp_credentials is not set";
 	return tco_store_or_raise(&work) == NIL ? "tco.gcp_scope is empty" : NULL;
 }
 
-/* Run a pass if one can run, and return whether it could. */
+/*
+ * Refresh the reports, at most once an interval.  A long backlog is left after half an interval,
+ * and taken up again after the next pass, so that it never holds up the meter.
+ */
+static void
+refresh_reports(bool after_pass)
+{
+	static TimestampTz last = 0;
+	TcoStatement step = {"SELECT WHERE NOT tco_internal.refresh_step(false)"};
+	int64 interval = tco_poll_seconds * USECS_PER_SEC;
+
+	if (!after_pass && GetCurrentTimestamp() < last + interval)
+		return;
+	last = GetCurrentTimestamp();
+	pgstat_report_activity(STATE_RUNNING, "CALL tco.refresh_reports()");
+	while (tco_store_or_raise(&step) != NIL && GetCurrentTimestamp() < last + interval / 2)
+		;
+}
+
+/* Run a pass if one can run, and return whether it could.  Reports need only the extension. */
 static bool
 work(void)
 {
 	static const char *reported = NULL;
-	const char *reason = obstacle();
+	const char *absent = extension_obstacle();
+	const char *reason = absent != NULL ? absent : pass_obstacle();
 
 	if (reason != NULL && reason != reported)
 		ereport(LOG, errmsg("tco worker is waiting: %s", reason));
 	reported = reason;
-	if (reason != NULL)
-		return false;
 
-	pgstat_report_activity(STATE_RUNNING, "CALL tco.ingest()");
-	tco_run_pass();
-	return true;
+	if (reason == NULL)
+	{
+		pgstat_report_activity(STATE_RUNNING, "CALL tco.ingest()");
+		tco_run_pass();
+	}
+	if (absent == NULL)
+		refresh_reports(reason == NULL);
+	return reason == NULL;
 }
 
 /* The same, but an error is logged and counts as a pass. */

@@ -99,6 +99,12 @@ QUERIES = {
     "team showback": (
         "SELECT month, team, cost FROM tco.report_showback ORDER BY 1, 2",
         "SELECT month, team, cost FROM tco.showback({0}, {1}) ORDER BY 1, 2"),
+    "bill against meter": (
+        "SELECT day, trim_scale(sum(difference)) FROM tco.report_bill_vs_meter "
+        "GROUP BY 1 ORDER BY 1",
+        "SELECT day, trim_scale(sum(difference)) "
+        "FROM tco_internal.reconcile({0}, {1}, (SELECT tco_internal.metered_use({0}, {1}))) "
+        "GROUP BY 1 ORDER BY 1"),
     "findings": (
         "SELECT name, rule, monthly_saving FROM tco.report_findings "
         "ORDER BY 3 DESC NULLS LAST, 1, 2 LIMIT 100",
@@ -165,6 +171,7 @@ def bench_queries(session):
 
 if __name__ == "__main__":
     connection = Session()
+    connection.run("SET jit = on")  # the server's default, which a BI tool would get
     for history in [YEAR // 10, YEAR]:
         build(connection, history)
         bench_refresh(connection)
