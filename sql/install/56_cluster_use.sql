@@ -59,7 +59,7 @@ CREATE FUNCTION tco_internal.read_cluster_use(path oid, options jsonb) RETURNS S
 COMMENT ON FUNCTION tco_internal.read_cluster_use(oid, jsonb) IS 'the rows of a large object';
 
 CREATE FUNCTION tco_internal.reject_repeat(use tco_internal.use_line, earlier bigint) RETURNS boolean
-LANGUAGE plpgsql VOLATILE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
 	RAISE unique_violation USING
 		MESSAGE = format('%s, line %s: cluster "%s", hour %s and team "%s" are on line %s too',
