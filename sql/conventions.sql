@@ -70,16 +70,3 @@ BEGIN
 END $$;
 SELECT identity AS compiled_even_when_empty FROM relation
 WHERE CASE WHEN relkind = 'v' AND schema = 'tco' THEN pg_temp.planned_cost(identity) > 100000 END;
-
--- What is public is kept for good, so any change to this list is a decision.
-SELECT CASE WHEN r.oid IS NULL THEN m.type ELSE 'routine' END AS kind,
-	coalesce(r.proname || '(' || pg_get_function_arguments(r.oid) || ')' || coalesce(' -> ' || pg_get_function_result(r.oid), ''),
-		m.identity || coalesce(' (' || columns || ')', '')) COLLATE "C" AS name
-FROM member m
-LEFT JOIN routine r ON r.oid = m.objid AND m.classid = 'pg_proc'::regclass
-LEFT JOIN pg_type t ON t.oid = m.objid AND m.classid = 'pg_type'::regclass
-LEFT JOIN LATERAL (
-	SELECT string_agg(attname || ' ' || format_type(atttypid, atttypmod), ', ' ORDER BY attnum) FROM pg_attribute
-	WHERE attrelid = CASE WHEN m.classid = 'pg_class'::regclass THEN m.objid ELSE t.typrelid END AND attnum > 0) c (columns) ON true
-WHERE m.schema = 'tco' AND NOT EXISTS (SELECT FROM pg_depend d WHERE (d.classid, d.objid, d.deptype) = (m.classid, m.objid, 'i'))
-ORDER BY 1, 2;

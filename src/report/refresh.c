@@ -41,8 +41,9 @@ tco_refresh_reports(PG_FUNCTION_ARGS)
 {
 	bool may_commit = fcinfo->context != NULL && IsA(fcinfo->context, CallContext) &&
 					  !castNode(CallContext, fcinfo->context)->atomic;
-	bool rebuild = !PG_ARGISNULL(0) &&
-				   tco_object_bool(tco_options_open(PG_GETARG_JSONB_P(0), option_keys), "rebuild", false);
+	bool rebuild =
+		!PG_ARGISNULL(0) &&
+		tco_object_bool(tco_options_open(PG_GETARG_JSONB_P(0), option_keys), "rebuild", false);
 
 	SPI_connect_ext(may_commit ? SPI_OPT_NONATOMIC : 0);
 	for (; !refresh_step(rebuild); rebuild = false)
