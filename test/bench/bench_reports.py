@@ -58,11 +58,11 @@ SELECT 1, n, start, start + interval '1 hour', tco_internal.month_of(day), 1, fa
     provider, 'USD', cost, cost, accelerator, CASE WHEN accelerator > '' THEN 'usage' END,
     CASE WHEN accelerator > '' THEN 'on_demand' END, CASE WHEN accelerator > '' THEN 70 END,
     (ARRAY['us-east5', 'us-central1'])[1 + n / 7 % 2],
-    CASE provider WHEN 'gcp' THEN 'project-' || n / 5 % 50 ELSE 'account-' || n / 5 % 40 END, 'Usage',
-    jsonb_build_object('team', 'team-' || n / 5 % 20, 'service', 's' || n % 97)
+    CASE provider WHEN 'gcp' THEN 'project-' || n / 5 % 50 ELSE 'account-' || n / 5 % 40 END,
+    'Usage', jsonb_build_object('team', 'team-' || n / 5 % 20, 'service', 's' || n % 97)
 FROM (SELECT last_day - i AS day FROM bench, generate_series(last_day - first_day, 0, -1) i) d,
     generate_series(0, {BILLING_ROWS_PER_DAY - 1}) n,
-    LATERAL (SELECT tco_internal.midnight(day) + n * 24 / {BILLING_ROWS_PER_DAY} * interval '1 hour',
+    LATERAL (SELECT day + n * 24 / {BILLING_ROWS_PER_DAY} * interval '1 hour',
         CASE WHEN n % 5 = 0 THEN 'gcp' ELSE 'aws' END,
         CASE WHEN n % 5 = 0 THEN (ARRAY['tpu-v5e', 'tpu-v5p', 'tpu-v6e'])[1 + n % 3]
             WHEN n % 50 = 1 THEN 'h100' END,
@@ -130,7 +130,8 @@ def build(session, days):
     session.run(f"""
         SET client_min_messages = warning;
         DROP EXTENSION tco; CREATE EXTENSION tco; DROP TABLE IF EXISTS bench;
-        CREATE TABLE bench AS SELECT current_date - {days} AS first_day, current_date - 1 AS last_day
+        CREATE TABLE bench AS
+        SELECT current_date - {days} AS first_day, current_date - 1 AS last_day
         """)
     session.run(FLEET)
     session.run(HOURS.format("(SELECT first_day::timestamptz FROM bench)",
@@ -154,7 +155,8 @@ def bench_refresh(session):
 def bench_queries(session):
     """A year from raw rows takes many minutes, so they get only the first calendar month."""
     first, end = session.run("""
-        SELECT first_day, least(last_day + 1, tco_internal.month_of(first_day) + interval '1 month')::date
+        SELECT first_day,
+            least(last_day + 1, tco_internal.month_of(first_day) + interval '1 month')::date
         FROM bench""").split("|")
     print(f"  Each report covers all days, and its baseline only {first} to {end}.")
     for label, (report, raw) in QUERIES.items():
