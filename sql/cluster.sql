@@ -72,7 +72,12 @@ SELECT pg_temp.errors_of(
 	$$pg_temp.with_keys('{"opex": [{"share_of_capex": 5}]}')$$,
 	$$pg_temp.with_keys('{"power": {"watts_per_chip": 700, "price": "5 USD/hour"}}')$$,
 	$$pg_temp.with_keys('{"power": {"watts_per_chip": 700, "price": "5 USD/kWh", "pue": 0.9}}')$$,
+	$$pg_temp.with_keys('{"power": {"watts_per_chip": 700, "price": "5 USD/kWh", "pue": 130}}')$$,
+	$$pg_temp.with_keys('{"accelerator": " H100 "}')$$,
 	$$pg_temp.with_keys('{"power": {"price": "5 USD/kWh"}}')$$,
 	$$pg_temp.with_keys(jsonb_build_object('opex', array_fill('{"share_of_capex": 0}'::jsonb, '{1001}')))$$,
-	$$pg_temp.with_keys(jsonb_build_object('accelerator', repeat('x', 1048576)))$$,
+	$$pg_temp.with_capex(jsonb_build_object('name', repeat('x', 1048576)))$$,
 	$$repeat(' ', 1048577)::tco.cluster$$);
+
+-- A bad price says where it stands.
+SELECT '{"accelerator": "h100", "count": 8, "opex": [{"share_of_capex": 0}, {"price": "2000/month"}]}'::jsonb::tco.cluster;

@@ -73,6 +73,7 @@ typedef struct TcoCatalog
 #define TCO_GETARG_CATALOG(n) tco_catalog_from_datum(PG_GETARG_DATUM(n))
 
 /* offer.c */
+extern void tco_check_name(const char *value, const char *name);
 extern void tco_offer_check(const TcoOffer *offer);
 extern TcoOffer tco_offer_from_arguments(FunctionCallInfo fcinfo, int first);
 extern char *tco_offer_key_text(const TcoOffer *offer);

@@ -55,11 +55,11 @@ input_context(void *argument)
 	const InputContext *input = argument;
 
 	errcontext("value of %s", input->name);
-	if (ERRCODE_TO_CATEGORY(geterrcode()) == ERRCODE_DATA_EXCEPTION)
+	if (input->hint != NULL && ERRCODE_TO_CATEGORY(geterrcode()) == ERRCODE_DATA_EXCEPTION)
 		errhint("%s", input->hint);
 }
 
-/* Call one of the server's input functions, whose errors then name the value and give a hint. */
+/* Call an input function, whose errors then name the value and give the hint, if there is one. */
 Datum
 tco_server_input(PGFunction function, const char *input, const char *name, const char *hint)
 {

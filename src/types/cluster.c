@@ -9,6 +9,7 @@
 
 #include "miscadmin.h"
 
+#include "types/catalog.h"
 #include "types/cluster.h"
 #include "types/document.h"
 #include "types/isotime.h"
@@ -55,7 +56,8 @@ read_price(TcoObject object, const TcoCluster *cluster)
 
 	if (input == NULL)
 		return NULL;
-	price = tco_price_parse(input);
+	price = (TcoPrice *) DatumGetPointer(
+		tco_server_input(tco_price_in, input, tco_object_path(object, "price"), NULL));
 	if (strcmp(price->currency, cluster->currency) != 0)
 		tco_reject(tco_object_path(object, "price"),
 				   psprintf("in the cluster's currency, %s", cluster->currency), input,
@@ -170,8 +172,8 @@ read_power(TcoObject object, const TcoCluster *cluster)
 	power->price_growth = read_growth(object);
 
 	(void) tco_price_per(power->price, TCO_KWH, "power.price");
-	if (tco_cmp(power->pue, tco_int(1)) < 0)
-		tco_reject("power.pue", "1 or more", tco_decimal_text(power->pue),
+	if (tco_cmp(power->pue, tco_int(1)) < 0 || tco_cmp(power->pue, tco_int(10)) > 0)
+		tco_reject("power.pue", "from 1 to 10", tco_decimal_text(power->pue),
 				   "PUE is the facility's power over the machines' power, such as 1.3.");
 	if (power->idle_watts_per_chip != NULL &&
 		tco_cmp(power->idle_watts_per_chip, power->watts_per_chip) > 0)
@@ -269,8 +271,7 @@ tco_cluster_read(Jsonb *document)
 	tco_object_require(object, "accelerator", "\"h100\"");
 	tco_object_require(object, "count", "1000");
 	cluster->accelerator = tco_object_text(object, "accelerator", NULL);
-	if (cluster->accelerator[0] == '\0')
-		tco_reject("accelerator", "a name", "\"\"", "Name the kind of chip, such as \"h100\".");
+	tco_check_name(cluster->accelerator, "accelerator");
 	cluster->count = tco_object_number(object, "count", TCO_COUNT, NULL);
 	cluster->currency = tco_currency_parse(tco_object_text(object, "currency", "USD"), "currency");
 	cluster->utilization = tco_object_number(object, "utilization", TCO_UTILIZATION, NULL);

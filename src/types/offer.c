@@ -25,8 +25,8 @@ check_length(const char *value, const char *name, int limit)
 }
 
 /* Refuse a name that would silently match nothing. */
-static void
-check_name(const char *value, const char *name)
+void
+tco_check_name(const char *value, const char *name)
 {
 	bool clean = value[0] != '\0' && value[0] != ' ';
 
@@ -43,7 +43,7 @@ void
 tco_offer_check(const TcoOffer *offer)
 {
 	for (int i = 0; i < TCO_KEY_PARTS; i++)
-		check_name(offer->key[i], tco_key_names[i]);
+		tco_check_name(offer->key[i], tco_key_names[i]);
 	if (offer->source != NULL)
 		check_length(offer->source, "source", TCO_MAX_SOURCE_BYTES);
 
@@ -130,7 +130,7 @@ tco_check_offer(PG_FUNCTION_ARGS)
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1 + TCO_KEY_PARTS))
 		PG_RETURN_NULL();
 
-	check_name(TextDatumGetCString(PG_GETARG_DATUM(0)), "catalog");
+	tco_check_name(TextDatumGetCString(PG_GETARG_DATUM(0)), "catalog");
 	(void) tco_price_per(tco_offer_from_arguments(fcinfo, 1).price, TCO_CHIP_HOUR, "price");
 	PG_RETURN_BOOL(true);
 }

@@ -52,6 +52,7 @@ tco_price_amount(const TcoPrice *price)
 #define TCO_GETARG_PRICE(n) tco_price_from_datum(PG_GETARG_DATUM(n))
 
 /* price.c */
+extern PGDLLEXPORT Datum tco_price_in(PG_FUNCTION_ARGS);
 extern TcoPrice *tco_price_make(Numeric amount, const char *currency, TcoUnit unit);
 extern TcoPrice *tco_price_from_datum(Datum datum);
 extern char *tco_price_text(const TcoPrice *price);
