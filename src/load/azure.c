@@ -186,6 +186,34 @@ read_usage(TcoCharge *row)
 					   tco_charge_find_json(row, ADDITIONAL_INFO, "ServiceType"));
 }
 
+/* Does a file's own name hold some letters, ignoring case? */
+static bool
+is_named(const char *path, const char *letters)
+{
+	const char *slash = strrchr(path, '/');
+
+	return strstr(tco_lower_text(slash != NULL ? slash + 1 : path), letters) != NULL;
+}
+
+/* Refuse a folder that holds both exports.  Without commitments, only their names show it. */
+static void
+begin(TcoBill *bill)
+{
+	const char *name = bill->table->input->name;
+	ListCell *other;
+
+	if (!is_named(name, "actual") || is_named(name, "amorti"))
+		return;
+	foreach (other, bill->table->delivery->files)
+	{
+		if (is_named(lfirst(other), "amorti"))
+			ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+					errmsg("%s and %s are actual and amortized costs in one folder", name,
+						   (char *) lfirst(other)),
+					errhint("Load them one after the other, under one source."));
+	}
+}
+
 /* Complete a charge. */
 static void
 finish(TcoCharge *row)
@@ -216,5 +244,6 @@ const TcoFormat tco_azure_format = {
 		},
 	.name = "azure",
 	.provider = "azure",
+	.begin = begin,
 	.finish = finish,
 };

@@ -149,9 +149,8 @@ begin_file(Load *load, TcoTable *table)
 
 /* Write the current row of a file. */
 static void
-load_row(Load *load, int number, Extras *extras)
+load_row(Load *load, int number, const TcoTable *table, Extras *extras)
 {
-	const TcoTable *table = load->bill.table;
 	TcoCharge row;
 
 	tco_charge_read(&row, &load->bill);
@@ -182,7 +181,7 @@ load_part(Load *load, int number, const char *name)
 	MemoryContextSwitchTo(load->row_context);
 	while (tco_table_next(table))
 	{
-		load_row(load, number, extras);
+		load_row(load, number, table, extras);
 		MemoryContextReset(load->row_context);
 	}
 	store_file(load, number, table, extras);

@@ -7,16 +7,18 @@ use warnings;
 use Exporter 'import';
 use File::Basename;
 use File::Path 'make_path';
+use File::Spec;
 use PostgreSQL::Test::Utils;
 
 our @EXPORT = qw(scratch_file sample_text many_charges);
 
-my $folder = PostgreSQL::Test::Utils::tempdir();
+my $folder;
 
 # Writes bytes where the server can read them, and returns the path.
 sub scratch_file
 {
 	my ($name, $bytes) = @_;
+	$folder //= File::Spec->rel2abs(PostgreSQL::Test::Utils::tempdir());
 	my $path = "$folder/$name";
 
 	make_path(dirname($path));

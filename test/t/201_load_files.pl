@@ -138,6 +138,10 @@ refused(after_good('formats/b.csv', sample_text('aws_cur2.csv')), qr/22P04: .*th
 	'a folder of two formats');
 refused(after_good('twins/a.csv.gz', $whole), qr/58P02: .*both plain and compressed/, 'a part that is there twice');
 refused(dirname(after_good('nested/v2/b.csv', '')), qr/42809: .*folder inside/, 'a folder of folders');
+my $plain_azure = "Date,MeterName,Cost,Currency\n2026-03-04,Disk,5,USD\n";
+scratch_file('azure/ActualCost.csv', $plain_azure);
+refused(dirname(scratch_file('azure/AmortizedCost.csv', $plain_azure)),
+	qr/22P04: .*actual and amortized costs in one folder/, "a folder of both of Azure's exports");
 mkfifo("$folder/pipe", 0600) or die;
 refused("$folder/pipe", qr/42809: .*not a plain file/, 'a pipe');
 is(sql($state), $before, 'refused loads leave the tables as they were');

@@ -30,7 +30,7 @@ sub blocked
 
 # The loaders keep working under a publication of everything.
 sql("CREATE PUBLICATION everything FOR ALL TABLES;
-	CREATE ROLE nobody; CREATE ROLE reader; CREATE ROLE operator;
+	CREATE ROLE outsider; CREATE ROLE reader; CREATE ROLE operator;
 	GRANT SELECT ON ALL TABLES IN SCHEMA tco, tco_internal TO reader, operator;
 	GRANT INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA tco, tco_internal TO operator;
 	GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA tco, tco_internal TO operator");
@@ -58,7 +58,7 @@ is(sql("SET ROLE operator; INSERT INTO tco.accelerator_rule VALUES ('*', 'Total 
 		SELECT tco.reclassify_billing(), tco.unload_billing(1)"), '0|6', 'an operator reclassifies and removes');
 
 my @views = map { "tco.$_" } qw(billing billing_load billing_unmatched reconciliation paid_rate accelerator_rule cluster_use);
-like(error_of($node, "SET ROLE nobody; TABLE $_"), qr/42501/, "PUBLIC cannot read $_") foreach @views;
+like(error_of($node, "SET ROLE outsider; TABLE $_"), qr/42501/, "PUBLIC cannot read $_") foreach @views;
 
 # The writer goes below the executor, but honours what the executor would.
 my $load = "SELECT rows FROM tco.load_billing('large', '$large')";
