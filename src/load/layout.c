@@ -28,7 +28,7 @@ make_key(const char *from, const char *to, char *key)
 static int
 rank_text(const char *from, const char *to, const char *names)
 {
-	char key[MAX_NAME_BYTES];
+	char key[MAX_NAME_BYTES] = "";
 
 	make_key(from, to, key);
 	for (int rank = 0; *names != '\0'; rank++)

@@ -37,23 +37,23 @@ static const TcoMapping mappings[] = {
 static const struct
 {
 	const char *accelerator;
-	int chips; /* 0 for any number */
 	const char *prefix;
-	int factor;
 	const char *suffix;
+	int factor;
+	int chips; /* that it is for; 0 for any number */
 	bool priced_apart;
 } hosts[] = {
-	{"a100-40gb", 16, "a2-megagpu-", 1, "g", true},
-	{"a100-40gb", 0, "a2-highgpu-", 1, "g", true},
-	{"a100-80gb", 0, "a2-ultragpu-", 1, "g", true},
-	{"h100", 0, "a3-highgpu-", 1, "g", true},
-	{"h100-mega", 0, "a3-megagpu-", 1, "g", true},
-	{"h200", 0, "a3-ultragpu-", 1, "g", true},
-	{"b200", 0, "a4-highgpu-", 1, "g", false},
-	{"gb200", 0, "a4x-highgpu-", 1, "g", false},
-	{"l4", 1, "g2-standard-", 4, "", true},
-	{"l4", 0, "g2-standard-", 12, "", true},
-	{"rtx-pro-6000", 0, "g4-standard-", 48, "", true},
+	{"a100-40gb", "a2-megagpu-", "g", 1, 16, true},
+	{"a100-40gb", "a2-highgpu-", "g", 1, 0, true},
+	{"a100-80gb", "a2-ultragpu-", "g", 1, 0, true},
+	{"h100", "a3-highgpu-", "g", 1, 0, true},
+	{"h100-mega", "a3-megagpu-", "g", 1, 0, true},
+	{"h200", "a3-ultragpu-", "g", 1, 0, true},
+	{"b200", "a4-highgpu-", "g", 1, 0, false},
+	{"gb200", "a4x-highgpu-", "g", 1, 0, false},
+	{"l4", "g2-standard-", "", 4, 1, true},
+	{"l4", "g2-standard-", "", 12, 0, true},
+	{"rtx-pro-6000", "g4-standard-", "", 48, 0, true},
 };
 
 /* Is this a machine type whose price goes with some GPU's? */

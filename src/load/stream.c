@@ -109,9 +109,8 @@ tco_stream_open(const char *name, Oid object)
 
 	stream->name = name;
 	stream->is_object = OidIsValid(object);
-	stream->descriptor = stream->is_object
-							 ? open_object(object)
-							 : OpenTransientFile(name, O_RDONLY | O_NONBLOCK | PG_BINARY);
+	stream->descriptor =
+		stream->is_object ? open_object(object) : OpenTransientFile(name, O_RDONLY | O_NONBLOCK);
 	if (stream->descriptor < 0)
 		ereport(ERROR, errcode_for_file_access(), errmsg("could not open \"%s\": %m", name),
 				errhint("The user that the server runs as must be able to read it."));
