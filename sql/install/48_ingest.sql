@@ -13,7 +13,7 @@ RETURN NOT EXISTS (
 COMMENT ON FUNCTION tco_internal.prices_are_due(text, timestamptz) IS 'whether a service''s prices are a day old';
 
 -- A price holds from when it was fetched, whatever Google dates it, so the past keeps its cost.
-CREATE FUNCTION tco_internal.store_prices(service text, at timestamptz, chips integer, skus jsonb) RETURNS text
+CREATE FUNCTION tco_internal.store_skus(service text, at timestamptz, chips integer, skus jsonb) RETURNS text
 LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
 	fetched tco.price_catalog := coalesce(tco_internal.read_catalog('fetched'), '[]');
@@ -41,7 +41,7 @@ BEGIN
 	RETURN 'skipped, since their SKUs disagree: ' || array_to_string(ambiguous, ', ');
 END
 $$;
-COMMENT ON FUNCTION tco_internal.store_prices(text, timestamptz, integer, jsonb) IS
+COMMENT ON FUNCTION tco_internal.store_skus(text, timestamptz, integer, jsonb) IS
 	'record the prices that have changed in catalog fetched, and say which were skipped';
 
 CREATE TABLE tco_internal.ingest_log (
@@ -116,7 +116,7 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION tco_internal.finish_pass(interval) IS 'drop what has aged out, and announce and count new findings';
 
-REVOKE EXECUTE ON FUNCTION tco_internal.store_prices, tco_internal.log_step, tco_internal.finish_pass FROM PUBLIC;
+REVOKE EXECUTE ON FUNCTION tco_internal.store_skus, tco_internal.log_step, tco_internal.finish_pass FROM PUBLIC;
 
 CREATE FUNCTION tco_internal.worker_settings(
 	OUT preloaded boolean, OUT runs_here boolean, OUT has_credentials boolean, OUT poll_seconds integer)

@@ -36,7 +36,7 @@ static TcoFailure *
 store_prices(TcoStep *step, const TcoPriceService *service, const TcoPrices *prices)
 {
 	TcoStatement statement = {
-		"SELECT tco_internal.store_prices($1, $2::pg_catalog.timestamptz, $3::integer, "
+		"SELECT tco_internal.store_skus($1, $2::pg_catalog.timestamptz, $3::integer, "
 		"$4::pg_catalog.jsonb)",
 		{service->name, step->pass->at_text, psprintf("%d", service->chips),
 		 tco_json_rows(prices->skus, write_sku)},

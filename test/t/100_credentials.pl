@@ -112,7 +112,7 @@ $node->sql(q{
 	GRANT INSERT ON tco.gcp_scope TO operator;
 	GRANT EXECUTE ON ROUTINE tco.ingest, tco_internal.begin_pass, tco_internal.store_projects,
 		tco_internal.store_nodes, tco_internal.store_assets, tco_internal.usage_to_read, tco_internal.store_usage,
-		tco_internal.store_prices, tco_internal.log_step, tco_internal.finish_pass TO operator});
+		tco_internal.store_skus, tco_internal.log_step, tco_internal.finish_pass TO operator});
 like(error_of($node, "LOAD 'tco'; SET ROLE ordinary; $_"), qr/42501/, "an ordinary role cannot $_")
   for 'CALL tco.ingest()', "INSERT INTO tco.gcp_scope VALUES ('folders/1')", 'TABLE tco.tpu',
   'SELECT * FROM tco_internal.findings()', 'SELECT tco_internal.begin_pass(now())',
