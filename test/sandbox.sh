@@ -68,10 +68,9 @@ sandbox_path() { echo "$SANDBOX_ROOT$("$PG_CONFIG" "$1")"; }
 
 # Copies the installation of PG_CONFIG, without any tco that it has, and puts the copy first on PATH.
 sandbox_copy_server() {
-	local option prefix
-	prefix=$(dirname "$("$PG_CONFIG" --bindir)")
-	if [ -d "$prefix/conda-meta" ]; then
-		conda_clone "$prefix" "$SANDBOX_ROOT$prefix"
+	local option
+	if is_conda; then
+		conda_clone "$(server_prefix)" "$SANDBOX_ROOT$(server_prefix)"
 	else
 		for option in --bindir --pkglibdir --sharedir; do
 			mkdir -p "$(sandbox_path $option)"

@@ -69,10 +69,10 @@ need_postgres "${POSTGRES:-}"
 if major=$(packaged_major); then need_packages "postgresql-$major-cron"; fi
 sandbox_open
 if [ -n "${UPGRADE_FROM:-}" ]; then
-	old_install=$(PG_CONFIG='' pg_config_of "$UPGRADE_FROM")
+	old_install=$(older_pg_config "$UPGRADE_FROM")
 	[ "$old_install" != "$PG_CONFIG" ] || die "UPGRADE_FROM must name an older version"
 	PG_CONFIG=$old_install sandbox_install
-	old_install=$(dirname "$(PG_CONFIG=$old_install sandbox_path --bindir)")
+	old_install=$SANDBOX_ROOT$(PG_CONFIG=$old_install server_prefix)
 fi
 sandbox_install
 rm -rf "$logs" && mkdir -p "$logs"

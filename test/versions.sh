@@ -11,6 +11,9 @@ conda_create() {
 		die "micromamba failed: $output"
 }
 
+server_prefix() { dirname "$("$PG_CONFIG" --bindir)"; }
+is_conda() { [ -d "$(server_prefix)/conda-meta" ]; }
+
 # conda writes an environment's path into its programs, so a plain copy would not do.
 conda_clone() { conda_create --clone "$1" -p "$2"; }
 
@@ -45,6 +48,12 @@ need_postgres() {
 		PG_CONFIG=$(conda_pg_config "$major") || exit 1
 	fi
 	need_build_tools
+}
+
+# Prints the pg_config of a version to upgrade from. It has the same origin as PG_CONFIG, since
+# pg_upgrade can fail for any table when the old server's minor release is the more recent one.
+older_pg_config() {
+	if is_conda; then conda_pg_config "$1"; else PG_CONFIG='' pg_config_of "$1"; fi
 }
 
 pg_config_of() { need_postgres "$1" && echo "$PG_CONFIG"; }
