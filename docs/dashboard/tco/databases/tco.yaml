@@ -1,0 +1,10 @@
+database_name: tco
+sqlalchemy_uri: postgresql://tco_dashboard:XXXXXXXXXX@localhost:5432/postgres
+expose_in_sqllab: true
+allow_dml: false
+allow_ctas: false
+allow_cvas: false
+allow_csv_upload: false
+extra: {}
+uuid: d316e88e-ab49-54da-9f19-39e3d3cbeab3
+version: 1.0.0
