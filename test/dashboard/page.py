@@ -33,6 +33,7 @@ class Page:
         service = Service(program(os.environ.get("CHROMEDRIVER", "chromedriver")))
         self.browser = webdriver.Chrome(service=service, options=options)
         superset.callback(self.browser.quit)
+        self.browser.set_script_timeout(180)  # a script waits while the page is busy drawing
         self.read_charts = (HERE / "read_charts.js").read_text()
 
     def find(self, selector, text=""):

@@ -24,7 +24,7 @@ def wait_for(what, condition, seconds=180):
     while not (result := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"waited {seconds} s for {what}; the logs are in {OUTPUT}")
-        time.sleep(0.25)
+        time.sleep(1)
     return result
 
 
