@@ -63,7 +63,7 @@ test_archive() {
 # Whether make would compile anything, given these arguments.
 would_compile() { [[ $(make -C "$outside/clone" "$@" src/tco.o) == *'-o src/tco.o'* ]]; }
 
-objects_follow_flags() { ! would_compile && would_compile COPT=-O0 && would_compile; }
+objects_follow_flags() { ! would_compile && would_compile COPT=-DANOTHER_FLAG && would_compile; }
 
 test_clone() {
 	local tree=$outside/clone

@@ -5,6 +5,7 @@ package Release;
 use strict;
 use warnings;
 
+use Cwd;
 use Exporter 'import';
 use File::Basename;
 use File::Copy;
@@ -36,6 +37,9 @@ sub freeze_release
 
 	# Older servers and clients do not know these.
 	$dump =~ s/^(\\(un)?restrict |SET transaction_timeout ).*\n//mg;
+
+	# The loaders record their files' paths, which are in a temporary folder.
+	$dump =~ s{\Q${\ getcwd()}\E/}{}g;
 	make_path($folder);
 	copy(script_path(current_version()), "$folder/install.sql") or die "could not copy the install script: $!";
 	append_to_file(
