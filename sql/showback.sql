@@ -84,6 +84,42 @@ SELECT pg_temp.load('google', $$
 Google Cloud,2026-03-01,2026-03-01,2026-04-01,ml,,Usage,TpuV5e running in Las Vegas,384,Hours,450,450,USD,$$);
 TABLE google;
 
+-- Bills of other shapes, against the meter's 460.80 for both days. A commitment costs 12 a chip and day.
+CREATE FUNCTION pg_temp.total_with(rows text, committed_chips numeric, OUT total numeric, OUT idle numeric)
+LANGUAGE plpgsql AS $$
+BEGIN
+	DELETE FROM tco.commitment;
+	INSERT INTO tco.commitment
+	SELECT 'c', 'tpu-v5e', 'us-west4', committed_chips, '0.50 USD/chip-hour', '2026-03-01', '2 days' WHERE committed_chips > 0;
+	PERFORM pg_temp.load('google', replace(replace(replace(replace(
+		'Google Cloud,2026-03-01,' || rows,
+		'<use>', 'Usage,TpuV5e running in Las Vegas'),
+		'<fee>', 'Usage,Commitment v1: TpuV5e running in Las Vegas for 1 Year'),
+		'<end>', '2026-03-20,2026-03-21,other,,Usage,Storage,1,GB,0,0'),
+		';', E',USD,\nGoogle Cloud,2026-03-01,') || ',USD,');
+	SELECT trim_scale(sum(g.cost)), trim_scale(sum(g.idle)) INTO total, idle FROM google g;
+END $$;
+SELECT story, expected, t.* FROM (VALUES
+	('a long fee and long use', 384, 16,
+		'2026-03-01,2026-04-01,ml,,<use>,384,Hours,0,0;2026-03-01,2026-04-01,admin,,<fee>,768,Hours,384,384'),
+	('a long fee for half the chips', 96 + 230.4, 4, '2026-03-01,2026-04-01,admin,,<fee>,192,Hours,96,96'),
+	('a long fee and daily use', 384 + 7, 16,
+		'2026-03-01,2026-04-01,admin,us-west4,<fee>,768,Hours,384,384;2026-03-01,2026-03-02,ml,us-west4,<use>,192,Hours,7,7;<end>'),
+	('a long purchase of no effective cost', 384, 16, '2026-03-01,2027-03-01,ml,us-west4,<fee>,1,Units,9999,0'),
+	('a long credit', 460.8 - 5, 0, '2026-03-01,2026-04-01,ml,us-west4,<use>,-4,Hours,-5,-5'),
+	('long use in another region', 460.8 + 50, 0, '2026-03-01,2026-04-01,ml,us-east5,<use>,40,Hours,50,50'),
+	('long use without a project', 450, 0, '2026-03-01,2026-04-01,,,<use>,384,Hours,450,450'),
+	('a day without a project', 200 + 230.4, 0, '2026-03-01,2026-03-02,,us-west4,<use>,192,Hours,200,200;<end>'),
+	('the same, not completed', 460.8, 0, '2026-03-01,2026-03-02,,us-west4,<use>,192,Hours,200,200'),
+	('a credit without a project', 460.8 - 5, 0, '2026-03-01,2026-03-02,,us-west4,<use>,0,Hours,-5,-5;<end>'),
+	('a day''s fee without a region', 190 + 192, 16,
+		'2026-03-01,2026-03-02,ml,,<use>,192,Hours,0,0;2026-03-01,2026-03-02,admin,,<fee>,384,Hours,190,190;<end>')
+) s (story, expected, chips, rows), pg_temp.total_with(rows, chips) t;
+
+-- TPUs of unknown size have no hours to share the bill by, so it counts as it is.
+UPDATE tco_internal.tpu SET chips = NULL;
+SELECT total FROM pg_temp.total_with('2026-03-01,2026-03-02,ml,us-west4,<use>,192,Hours,200,200;<end>', 0);
+
 SELECT pg_temp.errors_of(
 	$$tco.showback('2026-03-01', '2026-04-01', '{"idel": "apart"}')$$,
 	$$tco.showback('2026-03-01', '2026-04-01', '{"shared": "holder"}')$$,

@@ -88,10 +88,15 @@ CREATE INDEX billing_row_long_tpu_charge ON tco_internal.billing_row (charge_per
 	WHERE starts_with(accelerator, 'tpu-') AND charge_period_end - charge_period_start > '24 hours';
 
 CREATE VIEW tco_internal.long_tpu_charge AS
-SELECT sub_account_id AS project, accelerator, charge_period_start, charge_period_end
-FROM tco.billing
-WHERE starts_with(accelerator, 'tpu-') AND charge_period_end - charge_period_start > '24 hours';
-COMMENT ON VIEW tco_internal.long_tpu_charge IS 'the charges for TPUs that span more than a day';
+SELECT sub_account_id AS project, region_id AS region, accelerator, is_fee, charge_period_start, charge_period_end
+FROM tco.billing,
+	LATERAL (SELECT (accelerator_charge = 'commitment' OR commitment_discount_status = 'Unused') IS TRUE) f (is_fee)
+WHERE starts_with(accelerator, 'tpu-') AND charge_period_end - charge_period_start > '24 hours'
+	AND provider = 'gcp' AND charge_class IS DISTINCT FROM 'Correction'
+	-- A purchase that is spread over its use has no effective cost of its own.
+	AND (effective_cost > 0 OR effective_cost = 0 AND NOT is_fee AND chip_hours > 0);
+COMMENT ON VIEW tco_internal.long_tpu_charge IS
+	'the charges for TPUs that span more than a day, without credits and corrections';
 
 CREATE FUNCTION tco_internal.stale_prices(day date) RETURNS TABLE (region text, accelerator text, plan text)
 LANGUAGE sql STABLE PARALLEL SAFE
@@ -117,6 +122,10 @@ COMMENT ON TYPE tco_internal.day_spend IS 'part of a day''s spend; its basis is 
  * completed the day that is the meter. After that it is the bill, whose rows for the same project,
  * region and accelerator are shared out over the metered rows, since those know team and idleness.
  * Under a commitment the fee and the credits fall in different projects, so projects are pooled.
+ *
+ * A charge for more than a day always counts as it is, since no one day of the meter can replace it.
+ * On each of its days, the meter gives up what it stands for: the use, or the cost of commitments.
+ * A charge that names no project or no region stands for all of them.
  */
 CREATE FUNCTION tco_internal.spend_of_day(day date, day_use tco_internal.day_use[])
 RETURNS SETOF tco_internal.day_spend
@@ -125,34 +134,51 @@ BEGIN ATOMIC
 	WITH the_day AS MATERIALIZED (
 		SELECT tco_internal.bill_is_complete(day) AS complete
 	), bill AS MATERIALIZED (
-		SELECT provider, region, project, accelerator, plan, coalesce(ruled, '(unowned)') AS team, currency, is_fee,
-			provider = 'gcp' AND starts_with(accelerator, 'tpu-') AS is_tpu, sum(cost) AS cost, sum(chip_hours) AS chip_hours
+		SELECT provider, region, project, accelerator, plan, coalesce(ruled, '(unowned)') AS team, currency, is_fee, is_long,
+			provider = 'gcp' AND starts_with(accelerator, 'tpu-') AND NOT is_long AS is_tpu,
+			sum(cost) AS cost, sum(chip_hours) AS chip_hours
 		FROM (
 			SELECT provider, region_id AS region, sub_account_id AS project, accelerator, plan, tags,
 				billing_currency AS currency,
 				(accelerator_charge = 'commitment' OR commitment_discount_status = 'Unused') IS TRUE AS is_fee,
+				(accelerator IS NOT NULL AND charge_period_end - charge_period_start > '24 hours') IS TRUE AS is_long,
 				sum(effective_cost) AS cost, sum(chip_hours) AS chip_hours
 			FROM tco.billing
 			WHERE charge_period_start >= tco_internal.midnight(day) AND charge_period_start < tco_internal.midnight(day + 1)
-			GROUP BY 1, 2, 3, 4, 5, 6, 7, 8
+			GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9
 		) b
 		LEFT JOIN tco_internal.team_of((SELECT tco_internal.rules_on(day)), project, tags) ruled ON true
-		GROUP BY 1, 2, 3, 4, 5, 6, 7, 8
+		GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9
+	), long_charge AS MATERIALIZED (
+		SELECT DISTINCT project, region, accelerator, is_fee FROM tco_internal.long_tpu_charge
+		WHERE charge_period_end > tco_internal.midnight(day) AND charge_period_start < tco_internal.midnight(day + 1)
+	), billed AS MATERIALIZED (
+		-- What the bill holds for each region and accelerator of the meter.
+		SELECT k.region, k.accelerator, count(b.accelerator) > 0 AS has_rows, bool_or(b.is_fee) IS TRUE AS has_fee,
+			bool_or(b.project IS NULL AND b.chip_hours > 0 AND NOT b.is_fee) IS TRUE AS lacks_project,
+			EXISTS (
+				SELECT FROM long_charge l
+				WHERE l.is_fee AND l.accelerator = k.accelerator AND coalesce(l.region = k.region, true)) AS has_long_fee
+		FROM (SELECT DISTINCT region, accelerator FROM unnest(day_use) WHERE kind <> 'owned') k
+		LEFT JOIN bill b ON b.is_tpu AND b.accelerator = k.accelerator AND coalesce(b.region = k.region, true)
+		GROUP BY k.region, k.accelerator
 	), metered AS MATERIALIZED (
 		-- A row is settled when the bill has spoken for it, even if it charged nothing.
-		SELECT u.*, CASE WHEN NOT (has_fee OR bool_or(committed_chip_hours > 0) OVER pool) THEN project END AS pool,
-			kind <> 'owned' AND (in_long_charge OR complete AND (
-				project IN (SELECT project FROM bill WHERE provider = 'gcp')
-				OR has_fee AND committed_chip_hours > 0
-				OR kind = 'commitment' AND (region, accelerator) IN (SELECT region, accelerator FROM bill WHERE is_tpu)
-			)) IS TRUE AS settled
-		FROM unnest(day_use) WITH ORDINALITY u, the_day,
-		LATERAL (SELECT
-			((region, accelerator) IN (SELECT region, accelerator FROM bill WHERE is_tpu AND is_fee)) IS TRUE,
-			(project, accelerator) IN (
-				SELECT project, accelerator FROM tco_internal.long_tpu_charge
-				WHERE charge_period_end > tco_internal.midnight(day) AND charge_period_start < tco_internal.midnight(day + 1))
-		) f (has_fee, in_long_charge)
+		SELECT u.*, CASE WHEN NOT (has_fee OR lacks_project OR bool_or(committed_chip_hours > 0) OVER pool) THEN project END AS pool,
+			CASE kind
+				WHEN 'tpu' THEN complete AND (
+						project IN (SELECT project FROM bill WHERE provider = 'gcp' AND NOT is_long)
+						OR lacks_project OR has_fee AND committed_chip_hours > 0)
+					OR EXISTS (
+						SELECT FROM long_charge l
+						WHERE NOT l.is_fee AND l.accelerator = u.accelerator
+							AND coalesce(l.project = u.project, true) AND coalesce(l.region = u.region, true))
+				WHEN 'commitment' THEN complete AND (has_fee OR has_rows AND NOT has_long_fee)
+			END IS TRUE AS settled,
+			CASE WHEN has_long_fee THEN cost - committed_cost ELSE cost END AS unbilled_cost
+		FROM unnest(day_use) WITH ORDINALITY u
+		LEFT JOIN billed USING (region, accelerator)
+		CROSS JOIN the_day
 		WINDOW pool AS (PARTITION BY region, accelerator)
 	), place AS MATERIALIZED (
 		-- The places where the bill's rows give way to the meter's, or are shared out over them.
@@ -160,13 +186,14 @@ BEGIN ATOMIC
 		FROM metered, the_day
 		WHERE kind <> 'owned' AND (settled OR NOT complete)
 		GROUP BY 1, 2, 3, 4
+		HAVING sum(chip_hours) > 0
 	), matched AS MATERIALIZED (
 		SELECT b.*, p.pool, p.settled
 		FROM bill b
 		LEFT JOIN LATERAL (
 			SELECT p.pool, p.settled FROM place p
 			WHERE b.is_tpu AND p.accelerator = b.accelerator AND (p.region = b.region OR b.region IS NULL AND NOT p.settled)
-				AND (p.project = b.project OR b.is_fee)
+				AND (p.project = b.project OR b.is_fee OR b.project IS NULL AND b.chip_hours > 0)
 			ORDER BY p.settled DESC
 			LIMIT 1) p ON true
 	), weighted AS (
@@ -195,8 +222,9 @@ BEGIN ATOMIC
 		) b ON (b.region, b.accelerator, coalesce(b.pool, '')) = (m.region, m.accelerator, coalesce(m.pool, ''))
 	)
 	SELECT CASE kind WHEN 'owned' THEN 'owned' ELSE 'meter' END, provider, region, project, accelerator, plan, team, currency,
-		cost, idle_cost + unallocated_cost + down_cost, unknown_cost,
-		tco_internal.part_of(cost, assumed_chip_hours, chip_hours),
+		unbilled_cost, tco_internal.part_of(idle_cost + unallocated_cost + down_cost, unbilled_cost, cost),
+		tco_internal.part_of(unknown_cost, unbilled_cost, cost),
+		tco_internal.part_of(unbilled_cost, assumed_chip_hours, chip_hours),
 		CASE WHEN kind = 'tpu' AND (region, accelerator, tco_internal.priced_as(plan)) IN (
 				SELECT * FROM tco_internal.stale_prices(day))
 			THEN cost - committed_cost ELSE 0 END,

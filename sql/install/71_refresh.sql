@@ -90,7 +90,7 @@ FROM (
 		tstzrange(tco_internal.midnight(valid_from), tco_internal.midnight(valid_to))
 	FROM tco.team_rule
 	UNION ALL
-	SELECT ('long charge', project, accelerator)::text, false, tstzrange(charge_period_start, charge_period_end)
+	SELECT ('long charge', project, region, accelerator, is_fee)::text, false, tstzrange(charge_period_start, charge_period_end)
 	FROM tco_internal.long_tpu_charge
 	UNION ALL
 	SELECT 'billed', false, tstzrange(tco_internal.midnight(lower(days)), tco_internal.midnight(upper(days)))
