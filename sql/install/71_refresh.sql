@@ -12,6 +12,11 @@
 CREATE FUNCTION tco_internal.note_cluster_use() RETURNS trigger
 LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+	-- On another table, old_rows and new_rows could name the caller's views, run here as the owner.
+	IF TG_RELID <> 'tco.cluster_use'::regclass THEN
+		RAISE trigger_protocol_violated USING MESSAGE = format('%s is not tco.cluster_use', TG_RELID::regclass),
+			HINT = 'This trigger function serves that table only.';
+	END IF;
 	IF TG_OP = 'TRUNCATE' THEN
 		DELETE FROM tco_internal.changed_day WHERE origin = 'cluster_use';
 	END IF;

@@ -50,7 +50,7 @@ UNION ALL
 SELECT 'operator', 'EXECUTE', 'ROUTINE ' || (pg_catalog.pg_identify_object(m.classid, m.objid, 0)).identity
 FROM member m
 JOIN pg_catalog.pg_proc p ON p.oid = m.objid AND m.classid = 'pg_catalog.pg_proc'::regclass
-WHERE NOT has_function_privilege('public', p.oid, 'EXECUTE')
+WHERE NOT has_function_privilege('public', p.oid, 'EXECUTE') AND p.prorettype <> 'pg_catalog.trigger'::regtype
 	AND p.proname NOT IN ('grant_reader', 'grant_operator', 'revoke_access', 'extend_access', 'set_access');
 COMMENT ON VIEW tco_internal.privilege IS 'what each kind of access is made of; an operator is a reader too';
 

@@ -56,6 +56,11 @@ foreach my $statement (
 }
 like(error_of($node, "SET ROLE operator; $_"), qr/42501/, "an operator cannot $_")
   foreach q{DELETE FROM tco_internal.closed_entry}, q{DELETE FROM tco.closed_month}, q{SELECT tco.grant_operator('plain')};
+
+my $trigger = 'CREATE TEMP TABLE t (); CREATE TRIGGER t AFTER TRUNCATE ON t EXECUTE FUNCTION tco_internal.note_cluster_use()';
+
+like(error_of($node, "SET ROLE operator; $trigger"), qr/42501/, "nor put the owner's trigger function on a table of its own");
+like(error_of($node, "$trigger; TRUNCATE t"), qr/39P01/, 'where it would refuse to run');
 like(error_of($node, "SELECT tco.grant_reader($_)"), qr/42704.*HINT/s, "$_ is no role") foreach "'public'", 'NULL';
 
 # A refresh holds its locks until it commits.
