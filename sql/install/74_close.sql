@@ -112,9 +112,10 @@ BEGIN
 		PERFORM tco_internal.refuse('month', 'one that has ended', month::text, 'Months end at midnight UTC.');
 	END IF;
 
-	-- The definitions that are kept must be the ones that the rollups are computed from.
-	LOCK TABLE tco_internal.stale_day IN EXCLUSIVE MODE;
+	-- The definitions that are kept must be the ones that the rollups are computed from. They are
+	-- locked first, as they are by a transaction that edits one and then refreshes.
 	LOCK TABLE tco.offer, tco.named_cluster, tco.commitment, tco.team_rule, tco.showback_policy IN SHARE MODE;
+	LOCK TABLE tco_internal.stale_day IN EXCLUSIVE MODE;
 	IF EXISTS (SELECT FROM tco_internal.closed_month c WHERE c.month = month) THEN
 		RAISE object_not_in_prerequisite_state USING MESSAGE = format('month %s is closed already', to_char(month, 'YYYY-MM')),
 			HINT = 'Corrections to it appear in tco.report_showback as adjustments.';
