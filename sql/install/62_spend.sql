@@ -16,7 +16,7 @@ CREATE TABLE tco.team_rule (
 			'Name the label or tag that should have this value.')
 		WHEN valid_to <= valid_from THEN tco_internal.refuse('valid_to', 'after valid_from', valid_to::text,
 			'A rule holds up to, but not on, valid_to.')
-		ELSE true END)
+		ELSE tco_internal.check_day(valid_from, 'valid_from') AND tco_internal.check_day(valid_to, 'valid_to') END)
 );
 COMMENT ON TABLE tco.team_rule IS 'which team a cost belongs to; the first rule whose conditions all hold decides';
 COMMENT ON COLUMN tco.team_rule.priority IS 'the lowest is tried first';
