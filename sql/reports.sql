@@ -73,6 +73,11 @@ SELECT story, r.* FROM (VALUES
 ) t (story, change), pg_temp.redone(change) r;
 ROLLBACK TO before_changes;
 
+-- A retirement that stands for "never" does not stretch the schedule.
+UPDATE tco.named_cluster SET retired_on = 'infinity';
+SELECT max(month) <= current_date AS ends, sum(depreciation) AS depreciation FROM tco.report_depreciation;
+ROLLBACK TO before_changes;
+
 -- Closing March freezes it. A later correction of 60, and a new policy, leave it as it was.
 SELECT team, cost, currency FROM tco.close_month('2026-03-01');
 CREATE TEMP TABLE march AS SELECT * FROM tco.report_showback;

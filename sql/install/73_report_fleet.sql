@@ -178,7 +178,7 @@ SELECT c.name AS cluster, month, a.depreciation, a.interest, a.running_cost, a.b
 	month < tco_internal.month_of(tco_internal.utc_day(now())) AS month_has_ended
 FROM tco_internal.cluster_facts c,
 LATERAL (
-	SELECT coalesce(c.retired_on, greatest(max(c.in_service + (line ->> 'life')::interval)::date, tco_internal.utc_day(now()) + 1))
+	SELECT least(c.retired_on, greatest(max(c.in_service + (line ->> 'life')::interval)::date, tco_internal.utc_day(now()) + 1))
 	FROM jsonb_path_query(c.definition::jsonb, '$.capex[*]') line) l (finish),
 tco_internal.months_between(c.in_service, l.finish) month,
 tco_internal.cluster_accrual(c.definition, month, least((month + interval '1 month')::date, c.retired_on)) a;
