@@ -78,6 +78,11 @@ UPDATE tco.named_cluster SET retired_on = 'infinity';
 SELECT max(month) <= current_date AS ends, sum(depreciation) AS depreciation FROM tco.report_depreciation;
 ROLLBACK TO before_changes;
 
+-- Until a refresh, the use of a new commitment is unknown, not full.
+INSERT INTO tco.commitment VALUES ('new', 'tpu-v6e', 'us-east5', 4, '1 USD/chip-hour', '2026-03-01', '1 day');
+SELECT name, utilization, unused_cost FROM tco.report_commitments ORDER BY 1;
+ROLLBACK TO before_changes;
+
 -- Closing March freezes it. A later correction of 60, and a new policy, leave it as it was.
 SELECT team, cost, currency FROM tco.close_month('2026-03-01');
 CREATE TEMP TABLE march AS SELECT * FROM tco.report_showback;

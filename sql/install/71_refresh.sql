@@ -66,6 +66,12 @@ CREATE TABLE tco_internal.last_refresh (
 COMMENT ON TABLE tco_internal.last_refresh IS 'when the rollups were last complete; at most one row';
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.last_refresh', '');
 
+CREATE FUNCTION tco_internal.commitment_input(c tco.commitment) RETURNS text
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN ('commitment', c.name, c.accelerator, c.region, c.chips, c.rate, extract(epoch FROM c.starts_at),
+	extract(epoch FROM c.ends_at), c.upfront)::text;
+COMMENT ON FUNCTION tco_internal.commitment_input(tco.commitment) IS 'all of a commitment that rollups depend on';
+
 CREATE VIEW tco_internal.current_input AS
 SELECT version AS digest, true AS has_rows,
 	tstzmultirange(tstzrange(tco_internal.midnight(day), tco_internal.midnight(day + 1))) AS during
@@ -76,9 +82,8 @@ FROM (
 	SELECT 'tpus', true, tstzrange(least(min(created_at), tco_internal.metered_until()), tco_internal.metered_until())
 	FROM tco_internal.tpu
 	UNION ALL
-	SELECT ('commitment', name, accelerator, region, chips, rate, extract(epoch FROM starts_at), extract(epoch FROM ends_at), upfront)::text,
-		true, tstzrange(starts_at, ends_at) * tstzrange(NULL, tco_internal.metered_until())
-	FROM tco.commitment
+	SELECT tco_internal.commitment_input(c), true, tstzrange(starts_at, ends_at) * tstzrange(NULL, tco_internal.metered_until())
+	FROM tco.commitment c
 	UNION ALL
 	SELECT ('owned', name, definition)::text, true, owned FROM tco_internal.cluster_facts
 	UNION ALL

@@ -61,7 +61,10 @@ SELECT c.name, c.accelerator, c.region, c.chips, c.starts_at, c.ends_at,
 	tco_internal.ratio(chip_hours - coalesce(u.unused, 0), chip_hours) AS utilization,
 	CASE WHEN chip_hours IS NOT NULL THEN trim_scale(coalesce(u.cost, 0)) END AS unused_cost, tco.currency(c.rate) AS currency
 FROM tco.commitment c
-CROSS JOIN (SELECT max(metered_until) FROM tco_internal.last_refresh) r (metered_until)
+CROSS JOIN LATERAL (
+	-- The rollups hold unused hours only, so a commitment that they lack would look fully used.
+	SELECT max(metered_until) FROM tco_internal.last_refresh
+	WHERE md5(tco_internal.commitment_input(c))::uuid IN (SELECT digest FROM tco_internal.rollup_input)) r (metered_until)
 LEFT JOIN (
 	SELECT name, sum(unallocated_chip_hours) AS unused, sum(unallocated_cost) AS cost
 	FROM tco_internal.daily_use WHERE kind = 'commitment' GROUP BY name) u USING (name),
@@ -76,7 +79,7 @@ COMMENT ON COLUMN tco.report_commitments.starts_at IS 'when it begins';
 COMMENT ON COLUMN tco.report_commitments.ends_at IS 'when it expires';
 COMMENT ON COLUMN tco.report_commitments.days_left IS 'until then';
 COMMENT ON COLUMN tco.report_commitments.status IS 'not started, active, expiring within 90 days, or expired';
-COMMENT ON COLUMN tco.report_commitments.chip_hours IS 'committed so far';
+COMMENT ON COLUMN tco.report_commitments.chip_hours IS 'committed so far; NULL from an edit until the next refresh';
 COMMENT ON COLUMN tco.report_commitments.used_chip_hours IS 'the part that TPUs ran on';
 COMMENT ON COLUMN tco.report_commitments.utilization IS 'used_chip_hours over chip_hours';
 COMMENT ON COLUMN tco.report_commitments.unused_cost IS 'the cost of the rest';
