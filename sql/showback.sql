@@ -47,6 +47,10 @@ FROM unnest('{holder, apart, proportional, even}'::text[]) i, unnest('{apart, pr
 	LATERAL (SELECT sum(cost) FROM pg_temp.march(jsonb_build_object('idle', i, 'shared', s))) t (total);
 ROLLBACK TO plain_rules;
 
+-- A team whose only charge is free has no cost, and bears no share.
+SELECT pg_temp.load('free', 'AWS,2026-03-01,2026-03-01,2026-03-02,3,us-east-2,Usage,Storage,1,GB,0,0,USD,"{""team"": ""free""}"');
+SELECT count(*) FROM pg_temp.march('{"idle": "even"}') WHERE team = 'free';
+
 -- From here on, only Google's part: what the meter says, then what the bill says, and never both.
 DELETE FROM tco.named_cluster;
 DELETE FROM tco.cluster_use;

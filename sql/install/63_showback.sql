@@ -67,7 +67,7 @@ BEGIN ATOMIC
 			array_agg(greatest(coalesce(c.amount, 0), 0) ORDER BY team COLLATE "C") AS proportional, array_agg(1::numeric) AS even
 		FROM unnest(totals) t
 		LEFT JOIN (SELECT * FROM cents WHERE part = 'direct') c USING (team)
-		WHERE team NOT IN ('(unowned)', '(idle)', '(shared)')
+		WHERE team NOT IN ('(unowned)', '(idle)', '(shared)') AND t.cost <> 0
 	), spread AS (
 		SELECT s.team, c.part, s.amount
 		FROM cents c, bearers b,
