@@ -196,7 +196,7 @@ BEGIN ATOMIC
 				AND (p.project = b.project OR b.is_fee OR b.project IS NULL AND b.chip_hours > 0)
 			ORDER BY p.settled DESC
 			LIMIT 1) p ON true
-	), weighted AS (
+	), weighted AS MATERIALIZED (
 		SELECT *, sum(weight) OVER (pool ORDER BY place) AS weight_so_far, sum(weight) OVER pool AS weight_total,
 			sum(held) OVER (pool ORDER BY place) AS held_so_far, sum(held) OVER pool AS held_total
 		FROM (
