@@ -260,10 +260,13 @@ CREATE FUNCTION tco_internal.store_projects(scope text, projects jsonb)
 RETURNS TABLE (project text, expects_nodes boolean)
 LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+	-- A project lies in the folder or organization that lists it, whatever its assets say.
 	INSERT INTO tco_internal.gcp_project AS p (number, ancestors)
-	SELECT DISTINCT ON (number) number, ancestors
+	SELECT DISTINCT ON (number) number,
+		CASE WHEN starts_with(scope, 'projects/') OR scope = ANY (ancestors) THEN ancestors ELSE ancestors || scope END
 	FROM jsonb_to_recordset(projects) AS j (number text, ancestors text[])
-	ON CONFLICT (number) DO UPDATE SET ancestors = excluded.ancestors WHERE p.ancestors <> excluded.ancestors;
+	ON CONFLICT (number) DO UPDATE SET ancestors = excluded.ancestors
+	WHERE p.ancestors <> excluded.ancestors AND excluded.ancestors <> '{}';
 
 	PERFORM tco_internal.learn_project(number, id)
 	FROM (SELECT DISTINCT * FROM jsonb_to_recordset(projects) AS j (number text, id text)) j;

@@ -9,6 +9,7 @@
 #define NODE_TYPE "tpu.googleapis.com/Node"
 #define INSTANCE_TYPE "compute.googleapis.com/Instance"
 #define RESERVATION_TYPE "compute.googleapis.com/Reservation"
+#define PROJECT_PARENT "//cloudresourcemanager.googleapis.com/projects/"
 
 #define PAGE_SIZE 1000
 #define MAX_RESOURCES 50000
@@ -57,8 +58,12 @@ note_project(TcoInventory *inventory, const TcoJson *asset, const TcoPlace *plac
 {
 	const TcoJson *ancestors = tco_json_get(asset, "ancestors");
 	char *number = tco_last_segment(tco_json_text(tco_json_item(ancestors, 0), ""));
-	TcoProject *project =
-		find_project(inventory, number != NULL ? number : place->project, ancestors);
+	const char *parent = tco_json_text(asset, "resource.parent");
+	TcoProject *project;
+
+	if (number == NULL && parent != NULL && strstr(parent, PROJECT_PARENT) == parent)
+		number = tco_last_segment(parent);
+	project = find_project(inventory, number != NULL ? number : place->project, ancestors);
 
 	if (strcmp(place->project, project->number) != 0)
 		project->id = place->project;

@@ -6,6 +6,7 @@ A world is a dict of projects, tpus, reservations and skus, and optionally:
   unreachable  zones that the TPU API cannot reach
   echo_number  the TPU API names projects by number
   unknown      metric types that are answered with 404
+  omit         members that are left out of every asset and node
 """
 
 import datetime
@@ -99,8 +100,9 @@ class Apis:
     def listing(self, key, items, query, default_size, most, **more):
         start, size, token = self.page(query, default_size, most)
         following = token(start + size) if start + size < len(items) else None
-        return json.dumps(fleet.without_empty(
-            {key: items[start:start + size], "nextPageToken": following, **more}))
+        items = [{name: value for name, value in item.items()
+                  if name not in self.world.get("omit", [])} for item in items[start:start + size]]
+        return json.dumps(fleet.without_empty({key: items, "nextPageToken": following, **more}))
 
     def cloudasset(self, scope, query):
         if scope.startswith("projects/"):
