@@ -75,11 +75,15 @@ static bool
 read_asset(TcoInventory *inventory, const TcoJson *asset)
 {
 	const TcoJson *data = tco_json_get(asset, "resource.data");
+	const char *type = tco_json_text(asset, "assetType");
 	bool is_node = tco_json_is(asset, "assetType", NODE_TYPE);
 	TcoReservation *reservation = NULL;
 	TcoSighting *tpu = NULL;
 	TcoPlace place;
 
+	if (type != NULL && !is_node && strcmp(type, INSTANCE_TYPE) != 0 &&
+		strcmp(type, RESERVATION_TYPE) != 0)
+		return true;
 	if (data == NULL || !tco_read_place(tco_json_text(asset, "name"), &place))
 		return false;
 

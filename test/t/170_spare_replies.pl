@@ -16,4 +16,9 @@ $google->world(omit => ['ancestors'], tpus => [ tpu('node', tensorcore => 0) ]);
 $node->ingest;
 is($node->sql('SELECT project, name, state FROM tco.tpu ORDER BY 2'), "alpha|node|READY\nalpha|vm|DELETED", 'which can delete there');
 
+$node->start_over('projects/alpha');
+$google->faults(
+	{ match => 'assets', add => { assets => [ { name => '//storage.googleapis.com/b', assetType => 'storage.googleapis.com/Bucket' } ] } });
+is($node->ingest, '', 'an asset of another type leaves a listing complete');
+
 done_testing();
