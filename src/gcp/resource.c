@@ -129,6 +129,15 @@ node_plan(const TcoJson *scheduling)
 	return tco_json_true(scheduling, "reserved") ? "reserved" : "on_demand";
 }
 
+/* The hosts of a node that lists no endpoints.  The TPU API puts 8 v5e or v6e chips on one. */
+static int
+usual_hosts(const char *accelerator, int chips)
+{
+	if (chips == 8 && (strcmp(accelerator, "tpu-v5e") == 0 || strcmp(accelerator, "tpu-v6e") == 0))
+		return 1;
+	return Max(1, chips / FEWEST_CHIPS_PER_HOST);
+}
+
 /* Read a node of the TPU API, in its v1 or v2 form. */
 TcoSighting *
 tco_read_node(const TcoJson *node, TcoPlace place)
@@ -153,7 +162,7 @@ tco_read_node(const TcoJson *node, TcoPlace place)
 
 	tpu->hosts = tco_json_length(tco_json_get(node, "networkEndpoints"));
 	if (tpu->hosts == 0)
-		tpu->hosts = Max(1, tpu->chips / FEWEST_CHIPS_PER_HOST);
+		tpu->hosts = usual_hosts(tpu->accelerator, tpu->chips);
 	return tpu;
 }
 

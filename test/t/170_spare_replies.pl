@@ -21,4 +21,14 @@ $google->faults(
 	{ match => 'assets', add => { assets => [ { name => '//storage.googleapis.com/b', assetType => 'storage.googleapis.com/Bucket' } ] } });
 is($node->ingest, '', 'an asset of another type leaves a listing complete');
 
+$google->world(
+	omit => ['networkEndpoints'],
+	tpus => [
+		tpu('v5e', type => 'v5litepod-8', chips_per_host => 8, tensorcore => 0),
+		tpu('v6e', type => 'v6e-8', chips_per_host => 8, tensorcore => 0, zone => 'us-east5-a'),
+		tpu('half', type => 'v5p-16', hosts => 2, silent_hosts => 1, tensorcore => 0, zone => 'us-east5-b')
+	]);
+$node->start_over('projects/alpha');
+is($node->ingest . $node->found('idle'), 'v5e v6e', 'without endpoints, eight chips are one host only where they can be');
+
 done_testing();
