@@ -129,6 +129,22 @@ node_plan(const TcoJson *scheduling)
 	return tco_json_true(scheduling, "reserved") ? "reserved" : "on_demand";
 }
 
+/* The accelerator of an acceleratorConfig.type such as V5LITE_POD, in a slice of some chips. */
+static const char *
+configured_accelerator(const char *type, int chips)
+{
+	TcoTpuShape shape;
+
+	if (type == NULL || strcmp(type, "TYPE_UNSPECIFIED") == 0)
+		return unknown_accelerator(NULL);
+
+	/* The size matters only to v2 and v3, whose names count two cores to a chip. */
+	if (tco_tpu_shape_parse(psprintf("%.*s-%d", (int) strcspn(type, "_"), type, 2 * Max(chips, 1)),
+							&shape))
+		return shape.accelerator;
+	return unknown_accelerator(type);
+}
+
 /* The hosts of a node that lists no endpoints.  The TPU API puts 8 v5e or v6e chips on one. */
 static int
 usual_hosts(const char *accelerator, int chips)
@@ -153,10 +169,13 @@ tco_read_node(const TcoJson *node, TcoPlace place)
 	tpu->machine = tco_last_segment(tco_json_text(node, "acceleratorType"));
 	tpu->topology = tco_last_segment(tco_json_text(node, "acceleratorConfig.topology"));
 
-	if (tpu->machine == NULL || !tco_tpu_shape_parse(tpu->machine, &shape))
+	tpu->chips = topology_chips(tpu->topology);
+	if (tpu->machine == NULL)
+		shape.accelerator = configured_accelerator(
+			tco_last_segment(tco_json_text(node, "acceleratorConfig.type")), tpu->chips);
+	else if (!tco_tpu_shape_parse(tpu->machine, &shape))
 		shape.accelerator = unknown_accelerator(tpu->machine);
 	tpu->accelerator = shape.accelerator;
-	tpu->chips = topology_chips(tpu->topology);
 	if (tpu->chips == 0)
 		tpu->chips = shape.chips;
 

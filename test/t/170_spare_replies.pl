@@ -31,4 +31,17 @@ $google->world(
 $node->start_over('projects/alpha');
 is($node->ingest . $node->found('idle'), 'v5e v6e', 'without endpoints, eight chips are one host only where they can be');
 
+my %topologies = (V2 => '2x2', V3 => '4x4', V4 => '2x2x2', V5LITE_POD => '2x4', V5P => '2x2x1', V6E => '1x1', V9Z => '2x2');
+my @configured = map {
+	+{  name => "projects/alpha/locations/us-central1-a/nodes/$_", state => 'READY',
+		acceleratorConfig => { type => $_, topology => $topologies{$_} } }
+} keys %topologies;
+$google->world;
+$google->faults({ match => '^/tpu', add => { nodes => \@configured } });
+$node->start_over('projects/alpha');
+$node->ingest;
+is( $node->sql("SELECT string_agg(accelerator || ' ' || chips, ', ' ORDER BY name) FROM tco.tpu"),
+	'tpu-v2 4, tpu-v3-pod 16, tpu-v4 8, tpu-v5e 8, tpu-v5p 4, tpu-v6e 1, tpu-v9z 4',
+	'a node may have only an acceleratorConfig');
+
 done_testing();
