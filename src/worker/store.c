@@ -9,7 +9,9 @@
 #include "postgres.h"
 
 #include "access/xact.h"
+#include "catalog/namespace.h"
 #include "catalog/pg_type.h"
+#include "common/string.h"
 #include "executor/spi.h"
 #include "mb/pg_wchar.h"
 #include "utils/builtins.h"
@@ -19,11 +21,38 @@
 #include "types/isotime.h"
 #include "worker/store.h"
 
-/* UTF-8 as a text value. */
+/* UTF-8 as a text value, with "?" for each character that the database's encoding lacks. */
 Datum
 tco_utf8_datum(const char *text)
 {
-	return CStringGetTextDatum(pg_any_to_server(text, (int) strlen(text), PG_UTF8));
+	int encoding = GetDatabaseEncoding();
+	int left = (int) strlen(text);
+	StringInfoData output;
+	Oid conversion;
+
+	if (encoding == PG_UTF8 || encoding == PG_SQL_ASCII || pg_is_ascii(text) ||
+		!OidIsValid(conversion = FindDefaultConversionProc(PG_UTF8, encoding)))
+		return CStringGetTextDatum(pg_any_to_server(text, left, PG_UTF8));
+
+	initStringInfo(&output);
+	enlargeStringInfo(&output, left * MAX_CONVERSION_GROWTH);
+	while (left > 0)
+	{
+		char *end = output.data + output.len;
+		int done = pg_do_encoding_conversion_buf(
+			conversion, PG_UTF8, encoding, (unsigned char *) unconstify(char *, text), left,
+			(unsigned char *) end, output.maxlen - output.len, true);
+
+		output.len += (int) strlen(end);
+		if (done < left)
+		{
+			appendStringInfoChar(&output, '?');
+			done += pg_utf_mblen((const unsigned char *) text + done);
+		}
+		text += Min(done, left);
+		left -= done;
+	}
+	return CStringGetTextDatum(output.data);
 }
 
 /* The rows of the last statement, each an array of UTF-8 text or NULL. */

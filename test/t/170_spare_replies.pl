@@ -44,4 +44,13 @@ is( $node->sql("SELECT string_agg(accelerator || ' ' || chips, ', ' ORDER BY nam
 	'tpu-v2 4, tpu-v3-pod 16, tpu-v4 8, tpu-v5e 8, tpu-v5p 4, tpu-v6e 1, tpu-v9z 4',
 	'a node may have only an acceleratorConfig');
 
+$google->world(tpus => [ tpu('a', labels => { team => "\x{7814}\x{7a76}-caf\x{e9}" }) ]);
+$node->sql("CREATE DATABASE latin TEMPLATE template0 ENCODING 'LATIN1' LOCALE 'C'");
+is( $node->safe_psql('latin', q{
+		CREATE EXTENSION tco;
+		INSERT INTO tco.gcp_scope VALUES ('projects/alpha');
+		CALL tco.ingest();
+		SELECT labels ->> 'team' = '??-caf' || chr(233) FROM tco.tpu}),
+	't', 'a label that the database cannot spell does not hide its TPU');
+
 done_testing();
