@@ -16,6 +16,9 @@
 #define MAX_SKUS 50000
 #define NANOS_PER_UNIT 1000000000
 
+/* Up to this generation, a SKU is for a board of several chips. */
+#define LAST_BOARD_GENERATION 4
+
 const TcoPriceService tco_price_services[] = {
 	{"services/6F81-5844-456A", 1},
 	{"services/E000-3F24-B8AA", 4,
@@ -109,6 +112,15 @@ read_price(const TcoJson *entry, TcoSku *sku)
 		   tco_json_is(pricing, "usageUnit", "h");
 }
 
+/* Whether a SKU is in the service where its kind is known to be, which alone tells its chips. */
+static bool
+is_at_home(const TcoPriceService *service, const TcoSku *sku)
+{
+	long generation = strtol(sku->accelerator + strlen("tpu-v"), NULL, 10);
+
+	return (generation <= LAST_BOARD_GENERATION) == (service->chips > 1);
+}
+
 /* Add a SKU for each of its regions, if it is a TPU's. */
 static void
 read_sku(TcoPrices *prices, const TcoJson *entry)
@@ -120,7 +132,8 @@ read_sku(TcoPrices *prices, const TcoJson *entry)
 	if (description == NULL || !(tco_json_is(entry, "category.resourceGroup", "TPU") ||
 								 strstr(description, "Tpu") != NULL))
 		return;
-	if (!read_description(entry, description, &sku) || !read_price(entry, &sku))
+	if (!read_description(entry, description, &sku) || !is_at_home(prices->service, &sku) ||
+		!read_price(entry, &sku))
 	{
 		if (prices->skipped++ == 0)
 			prices->first_skipped = pstrdup(description);
@@ -151,16 +164,17 @@ read_skus(const TcoJson *page, const TcoJson *skus, void *state)
 
 /* Read the TPU prices among all the SKUs of a service, which cannot be filtered. */
 TcoFailure *
-tco_gcp_read_prices(TcoGcp *gcp, const char *service, TcoPrices *prices)
+tco_gcp_read_prices(TcoGcp *gcp, const TcoPriceService *service, TcoPrices *prices)
 {
 	TcoList list = {
 		.service = "cloudbilling",
-		.path = psprintf("/v1/%s/skus", service),
+		.path = psprintf("/v1/%s/skus", service->name),
 		.query = "",
 		.items = "skus",
 		.page_size = PAGE_SIZE,
 		.read = read_skus,
 	};
 
+	prices->service = service;
 	return tco_gcp_list(gcp, list, prices);
 }

@@ -27,6 +27,7 @@ typedef struct TcoSku
 
 typedef struct TcoPrices
 {
+	const TcoPriceService *service;
 	List *skus;
 	int skipped;		 /* TPU SKUs that could not be read */
 	char *first_skipped; /* the description of one */
@@ -35,6 +36,7 @@ typedef struct TcoPrices
 /* Ends with a NULL name. */
 extern const TcoPriceService tco_price_services[];
 
-extern TcoFailure *tco_gcp_read_prices(TcoGcp *gcp, const char *service, TcoPrices *prices);
+extern TcoFailure *tco_gcp_read_prices(TcoGcp *gcp, const TcoPriceService *service,
+									   TcoPrices *prices);
 
 #endif /* TCO_PRICES_H */

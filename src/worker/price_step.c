@@ -73,7 +73,7 @@ tco_ingest_prices(TcoPass *pass)
 		if (tco_store_or_raise(&due) == NIL)
 			continue;
 		step = tco_step_begin(pass, "prices", service->name);
-		failure = tco_gcp_read_prices(pass->gcp, service->name, &prices);
+		failure = tco_gcp_read_prices(pass->gcp, service, &prices);
 
 		/* The id of the older service is unconfirmed, like the rest of its note. */
 		if (failure != NULL && failure->status == 404 && service->note != NULL)

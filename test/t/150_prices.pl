@@ -89,4 +89,11 @@ $google->world(reservations => [ { %{ $reservations[0] }, used => 16 }, $reserva
 $node->ingest;
 is($node->found('unused_commitment'), 'owed', 'one that is used or gone is no finding');
 
+# Each service's SKUs are for its own number of chips, so one in the other service has no known unit.
+$google->world(skus => [
+	sku('TpuV5e running in Americas', '1.5'), sku('TpuV5e running in Americas', '1.5', %old),
+	sku('Tpu-v4 Pod Accelerator USA', '12.88', regions => ['us-central2']) ]);
+$node->start_over('projects/alpha');
+is($node->ingest . $node->sql($fetched), 'tpu-v5e|us-central1|on_demand|1.5', 'a SKU in the wrong service is skipped');
+
 done_testing();
