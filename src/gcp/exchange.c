@@ -6,6 +6,7 @@
 
 #include "common/pg_prng.h"
 #include "lib/stringinfo.h"
+#include "utils/memutils.h"
 
 #include "gcp/exchange.h"
 #include "settings.h"
@@ -204,11 +205,24 @@ is_down(const TcoGcp *gcp, const char *service)
 	return count >= MAX_GIVEN_UP;
 }
 
-/* Get a JSON object, which lasts as long as the current memory context. */
+/* Whether a success says that a part of it is missing. */
+static bool
+is_incomplete(const TcoJson *document)
+{
+	return tco_json_length(tco_json_get(document, "unreachable")) > 0 ||
+		   tco_json_length(tco_json_get(document, "executionErrors")) > 0;
+}
+
+/*
+ * Get a JSON object, which lasts as long as the current memory context.  One that is still
+ * incomplete after the last attempt is returned as it is, for its reader to judge.
+ */
 TcoFailure *
 tco_gcp_exchange(TcoGcp *gcp, const char *service, TcoRequest request, const TcoJson **document)
 {
-	MemoryContext caller;
+	MemoryContext caller = CurrentMemoryContext;
+	MemoryContext reply = AllocSetContextCreate(caller, "tco reply", ALLOCSET_SMALL_SIZES);
+	const char *ailing;
 	TcoFailure *failure;
 	int attempts = 0;
 	Advice advice;
@@ -216,18 +230,26 @@ tco_gcp_exchange(TcoGcp *gcp, const char *service, TcoRequest request, const Tco
 	request.timeout_ms = tco_gcp_timeout_ms;
 	for (;;)
 	{
+		MemoryContextSwitchTo(reply);
 		failure = attempt(gcp, &request, document, &advice);
-		if (failure == NULL || !advice.retry)
+		MemoryContextSwitchTo(caller);
+		if (failure != NULL ? !advice.retry : !is_incomplete(*document))
 			return failure;
+
+		/* A zone that stays unreachable must not use up the retries for the service's errors. */
+		ailing = failure != NULL ? service : psprintf("part of %s", service);
 		if (++attempts >= (advice.rate_limited ? MAX_RATE_LIMITED_ATTEMPTS : MAX_ATTEMPTS) ||
-			advice.asked_seconds > MAX_ASKED_SECONDS || is_down(gcp, service))
+			advice.asked_seconds > MAX_ASKED_SECONDS || is_down(gcp, ailing))
 			break;
+		MemoryContextReset(reply);
 		tco_sleep(backoff(attempts, &advice));
 	}
 
-	caller = MemoryContextSwitchTo(gcp->context);
-	gcp->given_up = lappend(gcp->given_up, pstrdup(service));
+	MemoryContextSwitchTo(gcp->context);
+	gcp->given_up = lappend(gcp->given_up, pstrdup(ailing));
 	MemoryContextSwitchTo(caller);
+	if (failure == NULL)
+		return NULL;
 	return tco_failure(failure->problem, "%.500s (gave up after attempt %d)", failure->message,
 					   attempts);
 }

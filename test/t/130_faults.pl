@@ -95,6 +95,18 @@ $node->ingest;
 is(scalar $google->requests(qr/nodes.*pageSize=125/), 1, 'a page that is too large is asked for in smaller parts');
 
 # Answers that are only a part of the truth.
+foreach my $case ([ nodes => { unreachable => ['us-east5-a'] } ], [ 'node metrics' => $incomplete ],
+	[ 'node metrics' => { unreachable => ['us-central1'] } ])
+{
+	my ($step, $part) = @$case;
+
+	$google->faults({ match => $target{$step}, add => $part, times => 2 });
+	is($node->ingest, '', "$step: an incomplete answer is asked for again");
+	$google->faults({ match => $target{$step}, add => $part });
+	like($node->ingest, qr/^$step\|projects\/alpha\|partial/, 'is partial if it stays so');
+	is(scalar $google->requests(qr/$target{$step}/), 4, 'after 4 attempts');
+}
+
 foreach my $part ($incomplete, { unreachable => ['us-central1'] })
 {
 	$node->lose_hours(8);
