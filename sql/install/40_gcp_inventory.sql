@@ -98,7 +98,8 @@ CREATE TABLE tco_internal.tpu (
 	last_seen_at timestamptz NOT NULL,
 	deleted_at timestamptz,
 	in_assets boolean NOT NULL DEFAULT false,
-	in_tpu_api boolean NOT NULL DEFAULT false
+	in_tpu_api boolean NOT NULL DEFAULT false,
+	state_since timestamptz			-- a VM's own date for the state in which it was last listed
 ) WITH (fillfactor = 70);
 COMMENT ON TABLE tco_internal.tpu IS 'each TPU ever seen: a whole slice for a node, one host for a VM';
 CREATE INDEX tpu_by_name ON tco_internal.tpu (project, name);

@@ -100,7 +100,8 @@ COMMENT ON FUNCTION tco_internal.learn_project(text, text) IS
 CREATE TYPE tco_internal.sighting AS (
 	kind text, project text, zone text, name text, accelerator text, chips integer, hosts integer,
 	machine text, topology text, google_id text, queued_resource text, created_at timestamptz,
-	state text, state_since timestamptz, billed boolean, plan text, labels jsonb
+	state text, state_since timestamptz, billed boolean, plan text, labels jsonb,
+	opposite_since timestamptz		-- a running VM's last stop, or a stopped one's last start
 );
 COMMENT ON TYPE tco_internal.sighting IS 'a TPU as one listing shows it';
 
@@ -163,6 +164,34 @@ $$;
 COMMENT ON FUNCTION tco_internal.add_tpu(tco_internal.sighting, timestamptz, interval) IS
 	'record a TPU at first sight, assuming that it has been as it is since its creation';
 
+-- An asset comes hours late, so the change may lie before spans that have already ended.
+CREATE FUNCTION tco_internal.start_or_stop(
+	known tco_internal.tpu, at timestamptz, new_state text, plan text, labels jsonb, bills boolean, assumed boolean)
+RETURNS void
+LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+	cut tco_internal.tpu_span;
+BEGIN
+	SELECT greatest(at, min(s.from_time), max(s.to_time) FILTER (WHERE s.billed = bills)) INTO at
+	FROM tco_internal.tpu_span s WHERE s.tpu_id = known.tpu_id;
+
+	SELECT * INTO cut FROM tco_internal.tpu_span s WHERE s.tpu_id = known.tpu_id AND s.from_time < at AND at < s.to_time;
+	IF FOUND THEN
+		UPDATE tco_internal.tpu_span SET to_time = at WHERE (tpu_id, from_time) = (cut.tpu_id, cut.from_time);
+		cut.from_time := at;
+		INSERT INTO tco_internal.tpu_span SELECT (cut).*;
+	END IF;
+	UPDATE tco_internal.tpu_span SET state = new_state, billed = bills
+	WHERE tpu_id = known.tpu_id AND from_time >= at AND to_time IS NOT NULL;
+
+	PERFORM tco_internal.start_span(known.tpu_id, at, new_state, plan, labels, bills, assumed);
+	UPDATE tco_internal.tpu SET running_since = at WHERE tpu_id = known.tpu_id AND bills;
+	PERFORM tco_internal.note_period(at, tco_internal.metered_until());
+	PERFORM tco_internal.reread_usage(tco_internal.project_name(known.project), known.kind, at);
+END
+$$;
+COMMENT ON FUNCTION tco_internal.start_or_stop IS 'record that a VM began or ceased to bill at a time that it gives';
+
 CREATE FUNCTION tco_internal.see_tpu(seen tco_internal.sighting, from_assets boolean, at timestamptz, backfill interval)
 RETURNS bigint
 LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
@@ -170,7 +199,6 @@ DECLARE
 	known tco_internal.tpu := tco_internal.find_tpu(seen);
 	hearsay boolean := from_assets AND seen.kind = 'node';
 	span tco_internal.tpu_span;
-	changed_at timestamptz := at;
 BEGIN
 	-- A node's asset is hours old and lacks facts, so it never overrules the TPU API.
 	IF hearsay AND (known.in_tpu_api OR known.deleted_at IS NOT NULL OR (known.tpu_id IS NULL AND EXISTS (
@@ -210,20 +238,26 @@ BEGIN
 	END IF;
 
 	SELECT * INTO span FROM tco_internal.tpu_span WHERE tpu_id = known.tpu_id AND to_time IS NULL;
-	IF (span.state, span.plan, span.labels, span.assumed) <> (seen.state, seen.plan, seen.labels, hearsay) THEN
-		IF span.billed <> seen.billed AND seen.state_since < at THEN
-			changed_at := seen.state_since;
-			PERFORM tco_internal.reread_usage(tco_internal.project_name(known.project), known.kind,
-				greatest(changed_at, span.from_time));
-		END IF;
-		PERFORM tco_internal.start_span(known.tpu_id, changed_at, seen.state, seen.plan, seen.labels, seen.billed, hearsay);
+
+	-- It was stopped and started, or started and stopped, between two listings.
+	IF span.billed = seen.billed AND known.state_since < seen.opposite_since
+		AND seen.opposite_since < seen.state_since AND seen.state_since < at
+	THEN
+		span.billed := NOT seen.billed;
+		PERFORM tco_internal.start_or_stop(known, seen.opposite_since,
+			CASE WHEN span.billed THEN 'RUNNING' ELSE 'TERMINATED' END, span.plan, span.labels, span.billed, true);
+	END IF;
+	IF span.billed <> seen.billed AND seen.state_since < at THEN
+		PERFORM tco_internal.start_or_stop(known, seen.state_since, seen.state, seen.plan, seen.labels, seen.billed, hearsay);
+	ELSIF (span.state, span.plan, span.labels, span.assumed) <> (seen.state, seen.plan, seen.labels, hearsay) THEN
+		PERFORM tco_internal.start_span(known.tpu_id, at, seen.state, seen.plan, seen.labels, seen.billed, hearsay);
 	END IF;
 
 	UPDATE tco_internal.tpu
 	SET (accelerator, chips, hosts, machine, topology, google_id, queued_resource, last_seen_at, deleted_at) = (
 			seen.accelerator, seen.chips, seen.hosts, seen.machine, seen.topology, seen.google_id,
 			seen.queued_resource, at, NULL),
-		in_assets = in_assets OR from_assets, in_tpu_api = NOT from_assets
+		in_assets = in_assets OR from_assets, in_tpu_api = NOT from_assets, state_since = seen.state_since
 	WHERE tpu_id = known.tpu_id;
 	RETURN known.tpu_id;
 END
@@ -357,6 +391,6 @@ COMMENT ON FUNCTION tco_internal.store_assets(text, timestamptz, interval, jsonb
 REVOKE EXECUTE ON FUNCTION
 	tco_internal.note_period, tco_internal.set_cursor, tco_internal.end_span, tco_internal.start_span,
 	tco_internal.delete_tpu, tco_internal.reread_usage, tco_internal.learn_project, tco_internal.find_tpu,
-	tco_internal.add_tpu, tco_internal.see_tpu, tco_internal.begin_pass, tco_internal.store_projects,
-	tco_internal.store_nodes, tco_internal.store_assets
+	tco_internal.add_tpu, tco_internal.start_or_stop, tco_internal.see_tpu, tco_internal.begin_pass,
+	tco_internal.store_projects, tco_internal.store_nodes, tco_internal.store_assets
 FROM PUBLIC;

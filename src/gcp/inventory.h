@@ -29,6 +29,7 @@ typedef struct TcoSighting
 	TimestampTz created_at;
 	const char *state;
 	TimestampTz state_since;
+	TimestampTz opposite_since; /* a running VM's last stop, or a stopped one's last start */
 	bool billed;
 	const char *plan;
 	char *labels; /* JSON */

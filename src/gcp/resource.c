@@ -165,6 +165,7 @@ tco_read_node(const TcoJson *node, TcoPlace place)
 	tpu->plan = node_plan(tco_json_get(node, "schedulingConfig"));
 	tpu->created_at = tco_json_time(node, "createTime");
 	tpu->state_since = DT_NOBEGIN;
+	tpu->opposite_since = DT_NOBEGIN;
 	tpu->queued_resource = tco_last_segment(tco_json_text(node, "queuedResource"));
 	tpu->machine = tco_last_segment(tco_json_text(node, "acceleratorType"));
 	tpu->topology = tco_last_segment(tco_json_text(node, "acceleratorConfig.topology"));
@@ -225,6 +226,8 @@ tco_read_instance(const TcoJson *instance, TcoPlace place)
 	tpu->created_at = tco_json_time(instance, "creationTimestamp");
 	tpu->state_since =
 		tco_json_time(instance, tpu->billed ? "lastStartTimestamp" : "lastStopTimestamp");
+	tpu->opposite_since =
+		tco_json_time(instance, tpu->billed ? "lastStopTimestamp" : "lastStartTimestamp");
 
 	/* A VM that is suspended or under repair still shows the time of some earlier stop. */
 	if (tpu->state_since < tco_json_time(instance, "lastStartTimestamp"))

@@ -38,6 +38,7 @@ write_tpu(StringInfo row, const void *item)
 	tco_put_time(row, "created_at", tpu->created_at);
 	tco_put_text(row, "state", tpu->state);
 	tco_put_time(row, "state_since", tpu->state_since);
+	tco_put_time(row, "opposite_since", tpu->opposite_since);
 	tco_put_bool(row, "billed", tpu->billed);
 	tco_put_text(row, "plan", tpu->plan);
 	tco_put_json(row, "labels", tpu->labels);

@@ -91,6 +91,26 @@ is($node->sql($states), 'other DELETED, vm TERMINATED', 'a VM that a whole listi
 is($node->sql("SELECT sum(chip_hours), sum(assumed_chip_hours) FROM tco.tpu_hour WHERE name = 'vm'"),
 	'57|57', 'billing ends at the stop, and the outage counts as assumed');
 
+# Each step is what the asset of a VM of one chip says next, then its billed hours and the length of its run.
+$node->start_over('projects/alpha');
+foreach my $step (
+	[ {}, '60|60', 'a VM is taken to have run since its creation' ],
+	[ { state => 'TERMINATED', stopped => hours_ago(50) }, '10|', 'a stop before first sight ends its bill' ],
+	[ { state => 'TERMINATED', started => hours_ago(40), stopped => hours_ago(37) }, '13|', 'a run between two listings bills' ],
+	[ { started => hours_ago(20), stopped => hours_ago(37) }, '33|20', 'a start is dated like a stop' ],
+	[ { started => hours_ago(2), stopped => hours_ago(9) }, '26|2', 'a stop between two listings does not bill' ])
+{
+	$google->world(tpus => [ tpu('vm', %vm, %{ $step->[0] }) ]);
+	is( $node->ingest('CALL tco.ingest()') . $node->sql(qq{
+			SELECT trim_scale(sum(chip_hours)), (SELECT (${\ hours_ago(0)} - extract(epoch FROM running_since)::bigint) / 3600 FROM tco.tpu)
+			FROM tco.tpu_hour WHERE hour < to_timestamp(${\ hours_ago(0)})}),
+		$step->[1], $step->[2]);
+}
+is( $node->sql(q{
+		SELECT count(*) FROM (SELECT to_time, lead(from_time) OVER (ORDER BY from_time) AS next FROM tco.tpu_history) h
+		WHERE to_time IS DISTINCT FROM next}),
+	0, 'and its history has no gap or overlap');
+
 # A node that is known only by its asset and its project's number, until the TPU API answers.
 $node->start_over('folders/7');
 $google->world(tpus => [ tpu('n', plan => 'spot') ]);
