@@ -165,6 +165,7 @@ static void
 begin_transfer(TcoHttp *http, const TcoRequest *request, bool direct)
 {
 	CURL *easy = http->easy = curl_easy_init();
+	const char *authorities = getenv("SSL_CERT_FILE");
 	ListCell *cell;
 
 	check_allocated(easy);
@@ -198,6 +199,7 @@ begin_transfer(TcoHttp *http, const TcoRequest *request, bool direct)
 	if (curl_easy_setopt(easy, CURLOPT_URL, request->url) ||
 		curl_easy_setopt(easy, CURLOPT_USERAGENT, "tco/" TCO_VERSION " (gzip)") ||
 		curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "gzip") ||
+		(authorities && *authorities && curl_easy_setopt(easy, CURLOPT_CAINFO, authorities)) ||
 		(direct && curl_easy_setopt(easy, CURLOPT_PROXY, "")) ||
 		(request->form && curl_easy_setopt(easy, CURLOPT_COPYPOSTFIELDS, request->form)) ||
 		curl_multi_add_handle(http->multi, easy))

@@ -126,4 +126,16 @@ is($node->ingest("SET ROLE operator; SET search_path = ''; SET datestyle = 'Germ
 is($node->sql('SET ROLE operator; SELECT name, rule FROM tco.tpu_finding; SELECT count(*) FROM tco.ingest_status'),
 	"a|unmeasured\n4", 'and read the result');
 
+# A certificate that the server's environment trusts. It is made out to 127.0.0.1 alone.
+my $secure = "SET tco.gcp_credentials = '${\ $tls->credentials('service_account')}';"
+  . "SET tco.gcp_endpoint = 'https://127.0.0.1:$tls->{port}/{service}'";
+$ENV{SSL_CERT_FILE} = "$tls->{folder}/tls.pem.crt";
+$node->stop;
+$node->start;
+$node->start_over('projects/alpha');
+like($node->ingest($secure), qr/^assets\|projects\/alpha\|failed\|.*HTTP 403: Permission denied on resource project alpha/,
+	'a token and an answer come over TLS');
+like($node->ingest($secure =~ s/127.0.0.1/localhost/r), qr/^credentials.*failed.*(subject name|host ?name)/,
+	'but not under another host name');
+
 done_testing();
