@@ -133,6 +133,15 @@ foreach my $case (
 	is($node->sql($result), $whole, "$case->[0] loses and doubles nothing");
 }
 
+# A commit of the worker waits for a synchronous standby that never comes.
+$node->sql("ALTER SYSTEM SET synchronous_standby_names = 'absent'; SELECT pg_reload_conf()");
+ok(await($node, "SELECT wait_event = 'SyncRep' $worker"), 'the worker waits for a synchronous standby');
+$node->sql('ALTER SYSTEM RESET synchronous_standby_names');
+ok($node->stop('fast', fail_ok => 1), 'and a shutdown does not');
+$node->start;
+await_pass($node);
+is($node->sql($result), $whole, 'which loses and doubles nothing');
+
 # Dump and restore, with every table filled.
 $google->world(
 	tpus => [ @{ $world[1] }, tpu('unlisted', tensorcore => 5, zone => 'us-east5-a', in_api => 0, in_assets => 0) ],
