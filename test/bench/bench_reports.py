@@ -76,7 +76,8 @@ SELECT tco_internal.note_change('billing', array_agg(last_day - i))
 FROM bench, generate_series(0, last_day - first_day) i
 """
 
-# Each of the dashboard's queries, and the same answer from the raw rows between two days.
+# The dashboard's charts, without their filter on the period, and the same
+# answer from the raw rows between two days.
 QUERIES = {
     "spend over time": (
         "SELECT day, provider, trim_scale(sum(cost)) FROM tco.report_daily_cost "
@@ -112,8 +113,15 @@ QUERIES = {
         "ORDER BY 3 DESC NULLS LAST, 1, 2 LIMIT 100"),
 }
 
-OTHER_VIEWS = ["rent_curve", "clusters", "freshness", "commitments", "depreciation",
-               "month_to_date", "cost_change", "trust"]
+HEADLINES = {
+    "headline: idle cost": "SELECT sum(idle_cost), min(currency), max(currency) "
+                           "FROM tco.report_daily_cost WHERE currency = 'USD'",
+    "headline: busy share": "SELECT sum(chip_hours) FILTER (WHERE state = 'busy') / "
+                            "sum(chip_hours) FROM tco.report_hours WHERE state <> 'unknown'",
+    **{f"all of report_{view}": f"TABLE tco.report_{view}" for view in [
+        "rent_curve", "clusters", "freshness", "commitments", "depreciation", "month_to_date",
+        "cost_change", "trust"]},
+}
 
 NEW_HOUR = HOURS.format("tco_internal.metered_until()",
                         "tco_internal.metered_until() + interval '1 hour'") + """;
@@ -166,9 +174,9 @@ def bench_queries(session):
         figure(label, f"{seconds * 1000:.0f} ms",
                f"{target('200 ms', seconds < 0.2)}, {raw_seconds / seconds:,.0f} x faster than "
                f"{raw_seconds:.1f} s from raw rows {target('20', raw_seconds >= 20 * seconds)}")
-    for view in OTHER_VIEWS:
-        seconds, _ = session.time(f"TABLE tco.report_{view}", 5)
-        figure(f"all of report_{view}", f"{seconds * 1000:.0f} ms", target("200 ms", seconds < 0.2))
+    for label, report in HEADLINES.items():
+        seconds, _ = session.time(report, 5)
+        figure(label, f"{seconds * 1000:.0f} ms", target("200 ms", seconds < 0.2))
 
 
 if __name__ == "__main__":

@@ -1,2 +1,2 @@
-\echo 'Next, run "make psql" to open this database, and try:'
-\echo '  SELECT * FROM tco.list_price WHERE accelerator = ''h100'';'
+\echo 'Next: "make dashboard" draws this in Superset, and "make psql" opens it. There, try'
+\echo '  SELECT name, rule, monthly_saving, action FROM tco.report_findings ORDER BY rank;'
