@@ -43,7 +43,7 @@ WITH today AS (
 	GROUP BY provider, currency, through, first_day
 )
 SELECT month, provider, trim_scale(cost) AS cost, daily_rate,
-	CASE WHEN through >= today - 7 THEN trim_scale(settled + daily_rate * (next_month - greatest(through + 1, month))) END
+	CASE WHEN through >= today - 7 THEN trim_scale(round(settled + daily_rate * (next_month - greatest(through + 1, month)), 2)) END
 		AS projected_cost,
 	trim_scale(last_month_cost) AS last_month_cost, currency, through,
 	CASE WHEN through >= today - 7 THEN 'projected' WHEN through IS NULL THEN 'no whole day' ELSE 'stale' END AS status
@@ -54,7 +54,7 @@ COMMENT ON COLUMN tco.report_month_to_date.provider IS 'gcp, aws, azure, another
 COMMENT ON COLUMN tco.report_month_to_date.cost IS 'so far; NULL if there are no rows for this month yet';
 COMMENT ON COLUMN tco.report_month_to_date.daily_rate IS 'the mean of the seven days that end with through';
 COMMENT ON COLUMN tco.report_month_to_date.projected_cost IS
-	'the cost up to through, plus daily_rate for each day after it';
+	'the cost up to through, plus daily_rate for each day after it, to the cent';
 COMMENT ON COLUMN tco.report_month_to_date.last_month_cost IS 'the whole of last month';
 COMMENT ON COLUMN tco.report_month_to_date.currency IS 'of the costs';
 COMMENT ON COLUMN tco.report_month_to_date.through IS 'the last day before today that has cost';

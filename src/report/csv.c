@@ -31,7 +31,7 @@ append_field(StringInfo line, int column, const char *value, bool is_number)
 	if (value == NULL)
 		return;
 
-	is_formula = !is_number && value[0] != '\0' && strchr("=+-@\t\r\n", value[strspn(value, " ")]);
+	is_formula = !is_number && strspn(value + strspn(value, " "), "=+-@\t\r\n") > 0;
 	if (!is_formula && value[0] != '\0' && strpbrk(value, "\",;\t\r\n") == NULL)
 	{
 		appendStringInfoString(line, value);
