@@ -182,7 +182,8 @@ def bench_queries(session):
 if __name__ == "__main__":
     connection = Session()
     connection.run("SET jit = on")  # the server's default, which a BI tool would get
-    for history in [YEAR // 10, YEAR]:
-        build(connection, history)
-        bench_refresh(connection)
+    build(connection, YEAR)
+    bench_refresh(connection)
     bench_queries(connection)
+    build(connection, YEAR // 10)
+    bench_refresh(connection)
