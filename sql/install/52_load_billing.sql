@@ -137,7 +137,7 @@ COMMENT ON FUNCTION tco_internal.record_deletions(tco_internal.deletion[]) IS
 	'count deleted rows against their loads';
 
 -- Microsoft's rule: every amortized row, and of the actual rows only the purchases and refunds of
--- commitments. Actual rows after the last amortized day are there once, and so stay.
+-- commitments. Actual rows outside the days of the amortized files stay.
 CREATE FUNCTION tco_internal.merge_azure(load bigint) RETURNS date[]
 LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE
 SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan AS $$
@@ -147,9 +147,10 @@ DECLARE
 BEGIN
 	FOR actual IN
 		SELECT a.load_id, a.billing_month, a.first_start, a.last_start, (
-			SELECT coalesce(max(m.last_start), '-infinity') FROM tco_internal.live_part m
+			SELECT coalesce(range_agg(tstzrange(m.first_start, m.last_start, '[]')), '{}')
+			FROM tco_internal.live_part m
 			WHERE (m.source, m.billing_month) = (a.source, a.billing_month)
-				AND m.format IN ('azure', 'azure_amortized')) AS amortized_to
+				AND m.format IN ('azure', 'azure_amortized')) AS amortized
 		FROM tco_internal.live_part a
 		WHERE a.format = 'azure_actual' AND (a.source, a.billing_month) IN (
 			SELECT l.source, p.billing_month
@@ -160,7 +161,7 @@ BEGIN
 			UPDATE tco_internal.billing_row SET shadowed = NOT shadowed
 			WHERE load_id = actual.load_id AND billing_month = actual.billing_month
 				AND charge_period_start BETWEEN actual.first_start AND actual.last_start
-				AND shadowed <> (charge_period_start <= actual.amortized_to
+				AND shadowed <> (charge_period_start <@ actual.amortized
 					AND (charge_category <> 'Purchase' OR commitment_discount_type IS NULL))
 			RETURNING (charge_period_start AT TIME ZONE 'UTC')::date AS day
 		)
@@ -236,6 +237,13 @@ DECLARE
 	deleted tco_internal.deletion[];
 	merged date[];
 BEGIN
+	-- Where the amortized file has commitments, one that has none for those days is the actual file.
+	IF load_format = 'azure' AND EXISTS (
+		SELECT FROM tco_internal.live_month n JOIN tco_internal.live_month m USING (source, billing_month)
+		WHERE n.load_id = load AND m.format = 'azure_amortized' AND m.starts && n.starts)
+	THEN
+		load_format := 'azure_actual';
+	END IF;
 	UPDATE tco_internal.billing_load SET format = load_format WHERE load_id = load;
 	FOR fresh IN SELECT * FROM tco_internal.live_month WHERE load_id = load LOOP
 		deleted := deleted || tco_internal.replace_month(fresh, replace);
