@@ -18,4 +18,10 @@ SELECT pg_temp.after('idle1', actual, amortized, actual) AS "1 and 101",
 	pg_temp.after('idle2', amortized, actual, amortized) AS "1 and 101"
 FROM pg_temp.file(:azure, '2026-03-01,Disk,1,Usage,') actual,
 	pg_temp.file(:azure, '2026-03-01,Disk,1,Usage,', '2026-03-01,VM,100,UnusedReservation,Reservation') amortized;
+
+-- Months that end at a local midnight share a UTC day. Neither takes rows from the other.
+\set bare '''ChargePeriodStart,BilledCost'''
+SELECT pg_temp.after('east', february, march, march) AS "15", pg_temp.after('west', march, february, march, february) AS "15"
+FROM pg_temp.file(:bare, '2026-02-01T00:00+01:00,1', '2026-02-28T23:00+01:00,2') february,
+	pg_temp.file(:bare, '2026-03-01T00:00+01:00,4', '2026-03-31T23:00+01:00,8') march;
 ROLLBACK;

@@ -184,6 +184,11 @@ FROM tco_internal.live_part
 GROUP BY source, format, load_id, billing_month;
 COMMENT ON VIEW tco_internal.live_month IS 'the time spans of each load and month that still has rows';
 
+CREATE FUNCTION tco_internal.load_span(load bigint) RETURNS tstzrange
+LANGUAGE sql STABLE STRICT PARALLEL SAFE
+RETURN (SELECT tstzrange(min(first_start), max(last_start), '[]') FROM tco_internal.billing_part WHERE load_id = load);
+COMMENT ON FUNCTION tco_internal.load_span(bigint) IS 'from the start of a load''s first charge to that of its last';
+
 CREATE FUNCTION tco_internal.replace_month(fresh tco_internal.live_month, replace text)
 RETURNS tco_internal.deletion[]
 LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
@@ -210,6 +215,9 @@ BEGIN
 			exports := range_merge(exports, earlier.exports * fresh.exports);
 		ELSE
 			-- A file that names no billing period speaks only for the days from its first to its last.
+			-- One that ends before the other begins restates nothing, though they may share a UTC day.
+			CONTINUE WHEN NOT fresh.names_period AND replace IS NULL
+				AND NOT tco_internal.load_span(earlier.load_id) && tco_internal.load_span(fresh.load_id);
 			span := CASE WHEN fresh.names_period OR replace = 'month' THEN earlier.starts
 				ELSE earlier.starts * tstzrange(date_trunc('day', lower(fresh.starts), 'UTC'),
 					date_trunc('day', upper(fresh.starts), 'UTC') + interval '23:59:59.999999', '[]') END;
