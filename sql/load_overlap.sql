@@ -24,4 +24,11 @@ FROM pg_temp.file(:azure, '2026-03-01,Disk,1,Usage,') actual,
 SELECT pg_temp.after('east', february, march, march) AS "15", pg_temp.after('west', march, february, march, february) AS "15"
 FROM pg_temp.file(:bare, '2026-02-01T00:00+01:00,1', '2026-02-28T23:00+01:00,2') february,
 	pg_temp.file(:bare, '2026-03-01T00:00+01:00,4', '2026-03-31T23:00+01:00,8') march;
+
+-- BigQuery writes one double with 17 digits in an export, and with the fewest in its API.
+\set google '''usage_start_time,export_time,cost,usage.amount_in_pricing_units,credits'''
+SELECT pg_temp.after('digits',
+	pg_temp.file(:google, '2026-03-04,2026-03-05,0.93364999999987552,0.10000000000000001,-0.20000000000000001',
+		'2026-03-04,2026-03-05,0,1e-340,0'),
+	pg_temp.file(:google, '2026-03-04,2026-03-05,0.9336499999998755,0.1,-0.2')) AS "0.7336499999998755";
 ROLLBACK;

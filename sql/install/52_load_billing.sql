@@ -78,6 +78,12 @@ $$;
 COMMENT ON FUNCTION tco_internal.delete_span(bigint, date, timestamptz, timestamptz) IS
 	'delete the rows of one load and month that start between two times';
 
+-- Google keeps amounts as doubles, which each encoding writes with its own number of digits.
+CREATE FUNCTION tco_internal.as_double(amount numeric) RETURNS numeric
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN abs(amount) BETWEEN 1e-300 AND 1e300 THEN amount::float8::numeric ELSE amount END;
+COMMENT ON FUNCTION tco_internal.as_double(numeric) IS 'one value for all spellings of a double; only for comparing';
+
 -- Rows have no key, and one file may hold the same row twice. So if a new load has a row n times,
 -- the first n older copies go. The columns compared are those that every encoding keeps.
 CREATE FUNCTION tco_internal.delete_repeats(
@@ -98,7 +104,9 @@ BEGIN
 		WINDOW same AS (
 			PARTITION BY charge_period_start,
 				CASE WHEN exports IS NOT NULL THEN date_trunc('second', export_time, 'UTC') END,
-				billed_cost, pricing_quantity, charge_period_end,
+				CASE WHEN provider <> 'gcp' THEN billed_cost
+					ELSE tco_internal.as_double(billed_cost - coalesce(credits, 0)) END,
+				round(coalesce(credits, 0), 9), tco_internal.as_double(pricing_quantity), charge_period_end,
 				ARRAY[billing_currency, billing_account_id, sub_account_id, sku_id, charge_description,
 					region_id, availability_zone, resource_id, resource_name, charge_category] COLLATE "C",
 				tags
