@@ -31,4 +31,17 @@ SELECT pg_temp.after('digits',
 	pg_temp.file(:google, '2026-03-04,2026-03-05,0.93364999999987552,0.10000000000000001,-0.20000000000000001',
 		'2026-03-04,2026-03-05,0,1e-340,0'),
 	pg_temp.file(:google, '2026-03-04,2026-03-05,0.9336499999998755,0.1,-0.2')) AS "0.7336499999998755";
+
+-- April's invoice holds nothing but March's late usage, and does not replace March's.
+\set table '''Cost type,Usage start date,Cost ($)'''
+SELECT pg_temp.after('invoices',
+	pg_temp.file('Invoice date,2026-04-02', :table, 'Usage,2026-03-01,100'),
+	pg_temp.file('Invoice date,2026-04-30', :table, 'Usage,2026-03-31,1')) AS "101";
+SELECT billing_month, billed_cost FROM tco.billing WHERE source = 'invoices' ORDER BY 1;
+
+-- Without its label, a Cost table's total is not taken for a charge. Without the row, the title is the check.
+SELECT pg_temp.refusals($$tco.load_billing('unlabelled', pg_temp.file('SKU description,Usage start date,Cost ($)',
+	'Disk,2026-03-01,100', 'GST,,10', ',,0.01', ',,110.01'), 'USD')$$);
+SELECT notes FROM unnest('{100.00,"1,100.00"}'::text[]) due,
+	tco.load_billing(due, pg_temp.file(format('Total amount due,"$%s"', due), :table, 'Usage,2026-03-01,100'), 'USD');
 ROLLBACK;

@@ -62,6 +62,26 @@ cost_slot(const TcoTable *table, bool rounded)
 	return rounded && tco_table_has(table, ROUNDED_COST) ? ROUNDED_COST : UNROUNDED_COST;
 }
 
+/* Refuse the current row if it has nothing but a cost, and that is the sum of the rows above. */
+static void
+check_unlabelled(TcoTable *table, const Invoice *invoice)
+{
+	if (!tco_cell_is_missing(table, BILL_CHARGE_PERIOD_START) ||
+		!tco_cell_is_missing(table, BILL_CHARGE_DESCRIPTION) ||
+		!tco_cell_is_missing(table, COST_TYPE))
+		return;
+	for (int rounded = 0; rounded < 2; rounded++)
+	{
+		int slot = cost_slot(table, rounded);
+		Numeric cost = tco_cell_number(table, slot, NULL);
+
+		if (cost != NULL && tco_sign(cost) != 0 && tco_cmp(cost, invoice->sum[rounded]) == 0)
+			tco_cell_reject(table, slot, ERRCODE_BAD_COPY_FILE_FORMAT,
+							"is the sum of the rows above, but is not labelled as their total",
+							"Download the table with the column Cost type, or remove the row.");
+	}
+}
+
 /* Add the current row to the first reading. */
 static void
 survey_row(TcoTable *table, Invoice *invoice, bool is_total)
@@ -74,6 +94,7 @@ survey_row(TcoTable *table, Invoice *invoice, bool is_total)
 			invoice->total = tco_cell_number(table, cost_slot(table, true), NULL);
 		return;
 	}
+	check_unlabelled(table, invoice);
 	for (int rounded = 0; rounded < 2; rounded++)
 	{
 		tco_cell_require(table, cost_slot(table, rounded));
@@ -111,30 +132,70 @@ survey_invoice(const TcoTable *file, Invoice *invoice)
 	tco_table_close(table);
 }
 
+/*
+ * Let the date of an invoice say its month, if it is the last day of one or no row has a date.
+ * Usage alone would put an invoice of nothing but late usage in the month before.
+ */
+static void
+read_invoice_date(const TcoTable *table, Invoice *invoice)
+{
+	const char *text = tco_table_title(table, "Invoice_date");
+	TcoTimeSpelling date;
+	TimestampTz day;
+
+	if (text == NULL || !tco_time_scan(text, &date) ||
+		(date.order_matters && date.order == TCO_ORDER_UNKNOWN))
+		return;
+	if (date.order == TCO_DAY_FIRST)
+	{
+		int first = date.month;
+
+		date.month = date.day;
+		date.day = first;
+	}
+	if (tco_time_make(&date, NULL, &day) &&
+		(invoice->last_day == 0 || tco_utc(day + USECS_PER_DAY).tm_mday == 1))
+		invoice->last_day = Max(invoice->last_day, day);
+}
+
+/* The total in the title rows, or NULL.  There, 1,000 is a thousand. */
+static Numeric
+amount_due(const TcoTable *table)
+{
+	const char *text = tco_table_title(table, "Total_amount_due");
+	TcoNumberSpelling number;
+
+	if (text == NULL || !tco_number_scan(text, &number) || *number.rest != '\0')
+		return NULL;
+	return tco_trim(tco_mul(tco_decimal(number.digits), tco_int(number.doubtful ? 1000 : 1)));
+}
+
 /* Read the title rows, and choose the cost column that matches the invoice. */
 static void
 begin(TcoBill *bill)
 {
 	Invoice *invoice = bill->state = palloc0(sizeof(Invoice));
 	const char *currency = tco_table_title(bill->table, "Currency");
-	const char *date = tco_table_title(bill->table, "Invoice_date");
-	TcoTimeSpelling spelling;
+	const char *stated_by = "Total row";
 
 	if (currency != NULL)
 		bill->currency = tco_currency_parse(currency, "the title row \"Currency\"");
 	invoice->number = tco_table_title(bill->table, "Invoice_number");
 	survey_invoice(bill->table, invoice);
-	if (invoice->last_day == 0 && date != NULL && tco_time_scan(date, &spelling) &&
-		!spelling.order_matters)
-		tco_time_make(&spelling, NULL, &invoice->last_day);
+	read_invoice_date(bill->table, invoice);
+	if (invoice->total == NULL)
+	{
+		invoice->total = amount_due(bill->table);
+		stated_by = "title";
+	}
 
 	if (invoice->total == NULL || tco_cmp(invoice->sum[0], invoice->total) == 0)
 		return;
 	invoice->rounded = tco_cmp(invoice->sum[1], invoice->total) == 0;
 	if (!invoice->rounded)
 		tco_delivery_note(bill->table->delivery,
-						  psprintf("the rows add up to %s, but the Total row says %s",
-								   tco_decimal_text(invoice->sum[0]),
+						  psprintf("the rows add up to %s, but the %s says %s",
+								   tco_decimal_text(invoice->sum[0]), stated_by,
 								   tco_decimal_text(invoice->total)));
 }
 
