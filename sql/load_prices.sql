@@ -71,4 +71,15 @@ SELECT count(*) AS kept FROM held WHERE catalog = 'bad';
 SELECT outcome FROM tco.load_prices('ok', pg_temp.file('gpu,gpus,price,date', 'h100,8,"1,234",03/04/2026'), 'nimbus',
 	'{"date_order": "dmy", "decimal_mark": ".", "currency": "sek", "unit": "instance-day"}');
 SELECT price, tco.amount(price) = round(1234.0 / 8 / 24, 12) AS ok, since FROM held WHERE catalog = 'ok';
+
+-- A count in a unit is never dropped, and a term or an aside is no unit. Each is 2 a chip-hour, or skipped.
+SELECT heading, cell, l.reason
+FROM (VALUES
+	('Price per month (730 hours)', '11680'), ('Monthly price per GPU (730 hours)', '1460'),
+	('Price per 8-GPU node hour', '16'), ('Price per GPU instance hour', '16'), ('Price per hour (8x GPU)', '16'),
+	('Price per GPU (1 year)', '2'), ('Price/GPU per hour', '2'),
+	('Price per GPU-hour in a node', '2'), ('Annual plan (price per GPU-month)', '1460'),
+	('Price', '2 / 1 GPU-hour'), ('Price', '48 per GPU per 24 hours'), ('Price per 6 months', '70080')
+) AS f (heading, cell), tco.load_prices(heading || cell, pg_temp.file('gpu,gpus,' || heading, 'h100,8,$' || cell), 'units') l;
+SELECT price::text, count(*) AS "10" FROM held WHERE provider = 'units' GROUP BY 1 ORDER BY 1;
 ROLLBACK;
