@@ -62,4 +62,13 @@ SELECT pg_temp.error_of($$INSERT INTO tco.accelerator_rule VALUES ('*', 'a', 'x'
 
 -- The shipped rules know every accelerator that has a list price at Google.
 SELECT accelerator FROM tco.list_price WHERE provider = 'gcp' EXCEPT SELECT accelerator FROM tco_internal.shipped_rule;
+
+-- One hour of one instance is 8 chip-hours, however many of AWS's rows name it.
+SELECT rows FROM tco.load_billing('once', pg_temp.file(VARIADIC
+	'lineItem/UsageType,lineItem/LineItemDescription,lineItem/UsageAmount,pricing/unit,lineItem/UnblendedCost,lineItem/UsageStartDate'::text
+	|| ARRAY(SELECT line || ',1,Hrs,1,2026-03-04' FROM unnest(ARRAY[
+		'USE2-BoxUsage:p5.48xlarge,', 'USE2-Reservation:p5.48xlarge,', 'USE2-DedicatedRes:p5.48xlarge,',
+		'USE2-UnusedDed:p5.48xlarge,', ',$1 per Unused Reservation Linux p5.48xlarge Instance Hour',
+		'USE2-BoxUsage:p5.48xlarge,$1 per hour for EMR p5.48xlarge', 'USE2-EKS-Auto:p5.48xlarge-management-hours,']) line)), 'USD');
+SELECT accelerator_charge, count(*), sum(chip_hours) AS "8" FROM tco.billing WHERE source = 'once' GROUP BY 1 ORDER BY 1;
 ROLLBACK;

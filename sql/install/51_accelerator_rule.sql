@@ -91,7 +91,8 @@ CROSS JOIN LATERAL jsonb_each_text(coalesce(f.sizes,
 )) AS s (size, chips)
 UNION ALL
 -- These are billed for the hours of an instance, beside the instance itself.
-SELECT 'aws', unnest('{SoftwareUsage, software usage, EBSOptimized, Mbps per}'::text[]), NULL, 1
+SELECT 'aws', unnest('{SoftwareUsage, software usage, EBSOptimized, Mbps per, for EMR, management hours}'::text[]),
+	NULL, 1
 UNION ALL
 -- Azure's meters write a size with or without its spaces.
 SELECT 'azure', unnest(ARRAY[size, replace(size, '_', '')]), accelerator, chips

@@ -187,6 +187,19 @@ plan_of(const TcoCharge *row, const char *words, bool is_fee)
 	return "on_demand";
 }
 
+/*
+ * Is a row for reserved capacity, not for its use?  AWS lists all hours of a capacity reservation
+ * at no cost, beside the same hours as used or unused.
+ */
+static bool
+is_capacity(const TcoCharge *row, const char *words)
+{
+	return tco_words_have(words, "capacityblockfee|unusedbox|unusedded|dedicatedres") ||
+		   (column_is(row, BILL_PROVIDER, "aws") &&
+			(tco_words_have(words, "per reservation|unused reservation") ||
+			 tco_text_has(tco_charge_get(row, BILL_SKU_METER), "reservation")));
+}
+
 /* What kind of charge a matching row is, and its chip-hours.  NULL if it cannot be told. */
 static const char *
 measure(const TcoCharge *row, const Rule *rule, const char *words, Numeric *hours)
@@ -199,7 +212,7 @@ measure(const TcoCharge *row, const Rule *rule, const char *words, Numeric *hour
 		return "adjustment";
 	if (column_is(row, BILL_CHARGE_CATEGORY, "Purchase") ||
 		column_is(row, BILL_COMMITMENT_DISCOUNT_STATUS, "Unused") ||
-		tco_words_have(words, "commitment v1|capacityblockfee|unusedbox"))
+		tco_words_have(words, "commitment v1") || is_capacity(row, words))
 	{
 		*hours = NULL;
 		return "commitment";
