@@ -21,4 +21,8 @@ SELECT split_part(pg_temp.error_of('INSERT INTO tco.cluster_use VALUES ' || row)
 	$$('hall-a', '2026-03-04 10:00', NULL, 0, 0, 1)$$, $$('c', '2026-03-04 10:00+05:30', 'a', 1, 1, 0)$$,
 	$$('c', 'infinity', 'a', 1, 1, 0)$$, $$('c', '2026-03-04', 'a', 1, 2, 0)$$, $$('c', '2026-03-04', 'a', 'NaN', NULL, 0)$$,
 	$$('c', '2026-03-04', 'a', 1, 1, -1)$$]) row;
+
+-- The total of an hour is no team, and no cluster.
+SELECT cluster, allocated_chip_hours AS "3" FROM tco.load_cluster_use(pg_temp.file('cluster,hour,team,allocated',
+	'b,2026-03-04,vision,1', 'b,2026-03-04,Total Recall,2', 'b,2026-03-04,Total,3', 'Grand total,2026-03-04,,3'));
 ROLLBACK;

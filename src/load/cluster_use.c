@@ -74,6 +74,15 @@ read_hour(TcoTable *table)
 	return hour;
 }
 
+/* Does a slot hold the label of a total in place of a name? */
+static bool
+is_total(const TcoTable *table, int slot)
+{
+	const char *name = tco_cell_text(table, slot);
+
+	return name != NULL && tco_name_is(name, "total subtotal grand_total");
+}
+
 /* Return the current row.  The cluster is for rows that name none. */
 static void
 add_row(FunctionCallInfo fcinfo, TcoTable *table, const char *cluster)
@@ -131,7 +140,10 @@ tco_read_cluster_use(PG_FUNCTION_ARGS)
 
 		while (tco_table_next(table))
 		{
-			add_row(fcinfo, table, cluster);
+			if (is_total(table, CLUSTER) || is_total(table, TEAM))
+				tco_delivery_note(delivery, "rows whose cluster or team is \"Total\" were skipped");
+			else
+				add_row(fcinfo, table, cluster);
 			MemoryContextReset(row);
 		}
 		MemoryContextSwitchTo(caller);
