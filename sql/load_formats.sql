@@ -98,4 +98,10 @@ SELECT rows FROM tco.load_billing($$'); DROP TABLE x; --$$, pg_temp.file(
 	'BilledCost,ChargePeriodStart,ChargeDescription,Tags,x,,x',
 	'1,2026-03-04,"''; ""a""', '\.', 'b","{""a"": {""b"": 1.50}, ""c"": null}",="007",2,3'), 'USD');
 SELECT source, provider, to_json(charge_description), tags, extra FROM tco.billing WHERE source LIKE '%DROP%';
+
+-- AWS's tag columns are found under headings that were respaced or put in another case.
+SELECT rows FROM tco.load_billing('tags', pg_temp.file(
+	'Line Item Usage Start Date,Line Item Unblended Cost,Resource Tags/user:team,resource_tags_user_env,RESOURCETAGS/USER:Tier',
+	'2026-03-04,1,vision,prod,gold'), 'USD');
+SELECT tags = '{"team": "vision", "env": "prod", "Tier": "gold"}' AS ok, extra FROM tco.billing WHERE source = 'tags';
 ROLLBACK;
