@@ -44,4 +44,9 @@ SELECT pg_temp.refusals($$tco.load_billing('unlabelled', pg_temp.file('SKU descr
 	'Disk,2026-03-01,100', 'GST,,10', ',,0.01', ',,110.01'), 'USD')$$);
 SELECT notes FROM unnest('{100.00,"1,100.00"}'::text[]) due,
 	tco.load_billing(due, pg_temp.file(format('Total amount due,"$%s"', due), :table, 'Usage,2026-03-01,100'), 'USD');
+
+-- Without the column Credit type, a credit still does not repeat the hours. A correction takes 10 back.
+SELECT rows FROM tco.load_billing('untyped', pg_temp.file('SKU description,Usage start date,Usage amount,Usage unit,Cost ($)',
+	'TpuV5e,2026-03-01,100,hour,120', 'TpuV5e,2026-03-01,100,hour,-30', 'TpuV5e,2026-03-01,-10,hour,-12'), 'USD');
+SELECT sum(chip_hours) AS "90", sum(credits) AS "-30" FROM tco.billing WHERE source = 'untyped';
 ROLLBACK;

@@ -199,6 +199,19 @@ begin(TcoBill *bill)
 								   tco_decimal_text(invoice->total)));
 }
 
+/* Is a row a credit?  Without its type it still shows: it pays back for the usage that it repeats.
+ */
+static bool
+is_credit(const TcoCharge *row)
+{
+	Numeric quantity = tco_charge_get(row, BILL_PRICING_QUANTITY);
+
+	return !tco_cell_is_missing(row->table, CREDIT_TYPE) ||
+		   (quantity != NULL && tco_sign(quantity) > 0 &&
+			tco_sign(tco_charge_get(row, BILL_BILLED_COST)) < 0 &&
+			strcmp(tco_charge_get(row, BILL_CHARGE_CATEGORY), "Usage") == 0);
+}
+
 /* Complete a charge. */
 static void
 finish(TcoCharge *row)
@@ -223,7 +236,7 @@ finish(TcoCharge *row)
 	tco_charge_put(row, BILL_INVOICE_ID, invoice->number);
 	tco_google_categorize(row, tco_cell_text(row->table, COST_TYPE),
 						  tco_text_has(tco_cell_text(row->table, CREDIT_TYPE), "committed"));
-	if (!tco_cell_is_missing(row->table, CREDIT_TYPE))
+	if (is_credit(row))
 	{
 		tco_charge_put(row, BILL_CHARGE_CATEGORY, "Credit");
 		tco_charge_put(row, BILL_CREDITS, cost);
