@@ -31,6 +31,10 @@ FROM example, day, tco.buy_or_rent(c, pg_temp.rates(1.20, 0.80, NULL), 'p', 'r',
 SELECT plan, present_cost, reason FROM example, tco.buy_or_rent(c, pg_temp.rates(4, 2, 1.5), 'p', 'r', ARRAY[1],
 	options => '{"horizon": "30 months", "rent_growth": -0.5}') WHERE plan LIKE 'commit%';
 
+-- A steady rate levelizes to itself at any discount rate.
+SELECT plan, levelized_cost FROM example, tco.buy_or_rent(c, pg_temp.rates(4.5, 3, 2.75), 'p', 'r', ARRAY[1],
+	options => '{"annual_rate": 0.1}') WHERE plan <> 'own';
+
 -- Owning at a flat utilization saves what appraisal() says, with every factor.
 CREATE TEMP TABLE factors AS SELECT '{"accelerator": "h100", "count": 64,
 	"capex": [{"per_chip": 25000, "life": "2 years", "resale_half_life": "2 years", "replace": true},

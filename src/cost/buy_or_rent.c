@@ -58,7 +58,7 @@ measure_work(const TcoOutcome *outcome, TcoPlan plan, PlanRow *row)
 		served += tco_fixed_mul(outcome->terms[plan].serving[m],
 								tco_outcome_covered(outcome, plan, m, outcome->chips[plan]));
 	}
-	row->levelized_cost = tco_fixed_quotient(outcome->cost[plan], present_wanted);
+	row->levelized_cost = tco_fixed_quotient(outcome->unrounded_cost[plan], present_wanted);
 	row->coverage = tco_fixed_quotient(served, wanted);
 }
 

@@ -267,7 +267,10 @@ tco_outcome_evaluate(TcoOutcome *outcome, const TcoScenario *scenario, const int
 
 	/* Plans are compared as they are shown. */
 	for (TcoPlan plan = 0; plan < TCO_PLANS; plan++)
+	{
+		outcome->unrounded_cost[plan] = outcome->cost[plan];
 		outcome->cost[plan] = tco_fixed_round(outcome->cost[plan], TCO_MONEY_UNIT);
+	}
 }
 
 /* The cheapest plan but one, which may be TCO_PLANS; among equals, the one that binds least. */

@@ -77,7 +77,8 @@ typedef struct TcoOutcome
 	TcoFixed rent[TCO_MAX_MONTHS + 1];
 	TcoTerms terms[TCO_PLANS];
 	int32 chips[TCO_PLANS];
-	TcoFixed cost[TCO_PLANS];
+	TcoFixed cost[TCO_PLANS]; /* rounded as it is shown */
+	TcoFixed unrounded_cost[TCO_PLANS];
 } TcoOutcome;
 
 /* decision_input.c */
