@@ -35,6 +35,11 @@ SELECT plan, present_cost, reason FROM example, tco.buy_or_rent(c, pg_temp.rates
 SELECT plan, levelized_cost FROM example, tco.buy_or_rent(c, pg_temp.rates(4.5, 3, 2.75), 'p', 'r', ARRAY[1],
 	options => '{"annual_rate": 0.1}') WHERE plan <> 'own';
 
+-- One more month buys the cluster again and sells it for nothing, which both the winner and the loser say.
+SELECT plan, verdict, split_part(reason, '; ', 2) AS caveat FROM example,
+	tco.buy_or_rent((c::jsonb || '{"replace": true}')::tco.cluster, pg_temp.rates(4.5, NULL, NULL), 'p', 'r', 0.75,
+		options => '{"horizon": "37 months"}') WHERE verdict IS NOT NULL;
+
 -- Owning at a flat utilization saves what appraisal() says, with every factor.
 CREATE TEMP TABLE factors AS SELECT '{"accelerator": "h100", "count": 64,
 	"capex": [{"per_chip": 25000, "life": "2 years", "resale_half_life": "2 years", "replace": true},

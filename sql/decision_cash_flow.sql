@@ -19,6 +19,12 @@ FROM example, tco.appraisal(c, '3 years', 0.1, '4.50 USD/chip-hour');
 SELECT npv, irr, irr_status, payback_month, reason FROM example, tco.appraisal(c, '4 years');
 SELECT irr, irr_status, payback_month, reason FROM example, tco.appraisal(c, '3 years', 0, '1 USD/chip-hour');
 
+-- Of the assets that sell for their salvage with life left, the one that loses most is named.
+SELECT reason FROM tco.appraisal('{"accelerator": "x", "count": 1, "utilization": 1, "lead_time": "2 months", "capex": [
+	{"name": "racks", "amount": 100, "life": "10 years"}, {"name": "hall", "amount": 900, "life": "45 months"},
+	{"name": "land", "amount": 5000, "salvage": 5000, "life": "10 years"},
+	{"name": "chips", "amount": 5000, "life": "4 years", "resale_half_life": "2 years"}]}', '1 year', 0, '1 USD/chip-hour');
+
 -- Every factor at once, in round numbers. A month has 7,300 chip-hours, of which 3,650 are wanted.
 CREATE TEMP TABLE factors AS SELECT '{"accelerator": "x", "count": 10, "utilization": 0.5, "in_service": "2026-03-01",
 	"capex": [{"name": "chips", "per_chip": 1200, "life": "1 year", "resale_half_life": "6 months", "replace": true},

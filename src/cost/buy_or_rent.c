@@ -71,6 +71,8 @@ append_caveats(StringInfo reason, const TcoOutcome *outcome, TcoPlan plan)
 	int beyond = term > 0 ? tco_commitment_months(term, decision->months) - decision->months : 0;
 	int lead = (int) Min(decision->base.value[TCO_LEAD_MONTHS] / TCO_ONE, decision->months);
 	const char *outlived = plan == TCO_OWN ? tco_purchase_outlived(decision->purchase, lead) : NULL;
+	const char *sold_early = tco_purchase_sold_early(decision->purchase, lead);
+	bool leads = tco_outcome_margin(outcome, plan) >= 0;
 
 	if (plan != TCO_ON_DEMAND && decision->given_chips[plan] == 0 &&
 		outcome->cost[plan] >= outcome->cost[TCO_ON_DEMAND])
@@ -82,7 +84,11 @@ append_caveats(StringInfo reason, const TcoOutcome *outcome, TcoPlan plan)
 						 -beyond);
 	if (outlived != NULL)
 		appendStringInfo(reason, "; %s", outlived);
-	for (TcoPlan other = 0; other < TCO_PLANS && tco_outcome_margin(outcome, plan) >= 0; other++)
+
+	/* This counts against owning, so it may be why another plan leads. */
+	if (sold_early != NULL && (plan == TCO_OWN || leads))
+		appendStringInfo(reason, "; %s%s", plan == TCO_OWN ? "" : "in own, ", sold_early);
+	for (TcoPlan other = 0; other < TCO_PLANS && leads; other++)
 	{
 		if (decision->unpriced[other] != NULL)
 			appendStringInfo(reason, "; %s has no price and is not compared",

@@ -280,13 +280,23 @@ even_since(Numeric since, TcoFixed total, int month)
 	return numeric_is_inf(since) ? tco_int(month) : since;
 }
 
+/* Two remarks as one.  Either may be NULL. */
+static const char *
+join_remarks(const char *first, const char *second)
+{
+	if (first == NULL || second == NULL)
+		return first != NULL ? first : second;
+	return psprintf("%s; %s", first, second);
+}
+
 /* The row of appraisal(), once every month is posted. */
 static Datum
 appraisal_record(FunctionCallInfo fcinfo, const Statement *statement, TcoIrr irr, Numeric payback,
 				 Numeric discounted_payback)
 {
 	const TcoPurchase *purchase = statement->purchase;
-	const char *outlived = tco_purchase_outlived(purchase, statement->lead);
+	const char *caveats = join_remarks(tco_purchase_outlived(purchase, statement->lead),
+									   tco_purchase_sold_early(purchase, statement->lead));
 	bool has_rent = statement->has_rent;
 	TcoField row[] = {
 		tco_number(tco_fixed_money(statement->present_cost)),
@@ -300,9 +310,7 @@ appraisal_record(FunctionCallInfo fcinfo, const Statement *statement, TcoIrr irr
 		tco_number(tco_fixed_money(
 			tco_purchase_book_value(purchase, &statement->scenario, statement->lead))),
 		tco_text(purchase->cluster->currency),
-		tco_text(irr.reason != NULL && outlived != NULL ? psprintf("%s; %s", irr.reason, outlived)
-				 : irr.reason != NULL					? irr.reason
-														: outlived),
+		tco_text(join_remarks(irr.reason, caveats)),
 	};
 
 	return tco_record(fcinfo, row, lengthof(row));

@@ -283,6 +283,15 @@ tco_purchase_failure_downtime(const TcoPurchase *purchase, const TcoScenario *sc
 	return tco_fixed_mul(scenario->value[TCO_FAILURE_RATE], purchase->repair_years);
 }
 
+/* The age at the end of the horizon, in months, of an asset or of its last replacement. */
+static int
+final_age(const TcoPurchase *purchase, const PurchasedAsset *asset, int lead)
+{
+	int served = purchase->months - lead;
+
+	return asset->line->replace && served > 0 ? (served - 1) % asset->life + 1 : served;
+}
+
 /* What is not yet written off at the end of the horizon, before the sale. */
 TcoFixed
 tco_purchase_book_value(const TcoPurchase *purchase, const TcoScenario *scenario, int lead)
@@ -294,15 +303,14 @@ tco_purchase_book_value(const TcoPurchase *purchase, const TcoScenario *scenario
 		const PurchasedAsset *asset = &purchase->assets[i];
 		TcoAmortization plan = tco_amortization(&asset->line->asset);
 		TcoLife life = plan.asset.life;
-		int served = purchase->months - lead;
-		int renewals = asset->line->replace ? Max(served - 1, 0) / asset->life : 0;
-		int months = served - renewals * asset->life;
+		int months = final_age(purchase, asset, lead);
+		bool renewed = months < purchase->months - lead;
 		int periods = months * tco_periods_per_year(life) / MONTHS_PER_YEAR;
 		TcoRatio gone = tco_depreciated(&plan, (TcoAge){Min(periods, life.periods), 0, 1});
 
 		CHECK_FOR_INTERRUPTS();
 		total += tco_fixed_mul(asset->cost - tco_fixed_ratio(gone, asset->line->name),
-							   price_level(scenario, renewals > 0 ? purchase->months - months : 0));
+							   price_level(scenario, renewed ? purchase->months - months : 0));
 	}
 	return total;
 }
@@ -321,4 +329,30 @@ tco_purchase_outlived(const TcoPurchase *purchase, int lead)
 							asset->line->name, beyond);
 	}
 	return NULL;
+}
+
+/* A warning of the asset that loses most by selling for its salvage with life left, or NULL. */
+const char *
+tco_purchase_sold_early(const TcoPurchase *purchase, int lead)
+{
+	const PurchasedAsset *worst = NULL;
+	TcoFixed most = 0;
+
+	for (int i = 0; i < purchase->cluster->capex_count; i++)
+	{
+		const PurchasedAsset *asset = &purchase->assets[i];
+		int left = Max(asset->life - final_age(purchase, asset, lead), 0);
+		TcoFixed lost = tco_fixed_scale(asset->cost - asset->salvage, left, asset->life);
+
+		if (asset->line->resale_half_life == 0 && lost > most)
+		{
+			worst = asset;
+			most = lost;
+		}
+	}
+	if (worst == NULL)
+		return NULL;
+	return psprintf("\"%s\" has %d months of life left at the end, but without a resale_half_life "
+					"it sells for its salvage",
+					worst->line->name, worst->life - final_age(purchase, worst, lead));
 }

@@ -53,5 +53,6 @@ extern TcoFixed tco_purchase_failure_downtime(const TcoPurchase *purchase,
 extern TcoFixed tco_purchase_book_value(const TcoPurchase *purchase, const TcoScenario *scenario,
 										int lead);
 extern const char *tco_purchase_outlived(const TcoPurchase *purchase, int lead);
+extern const char *tco_purchase_sold_early(const TcoPurchase *purchase, int lead);
 
 #endif /* TCO_PURCHASE_H */
