@@ -103,6 +103,15 @@ SELECT count(DISTINCT cost_p50) AS "2 seeds" FROM factors, unnest('{1, 1, 2}'::i
 	tco.simulate(c, catalog, 'p', 'r', demand, '{"demand_factor": {"low": 0.5}}', options => jsonb_build_object('seed', seed, 'cases', 50))
 WHERE plan = 'own';
 
+-- A base in a range counts as an option does: it can give a plan its price, or take away the demand.
+SELECT story, count(cost_p50) AS figures, bool_and(s IS NOT DISTINCT FROM o) AS same FROM example, (VALUES
+	('rates', '{"on_demand_rate": 4.5, "commit_1y_rate": 3}'::jsonb), ('no demand', '{"on_demand_rate": 4.5, "demand_factor": 0}'),
+	('no use', '{"on_demand_rate": 4.5, "utilization": 0}')) t (story, bases),
+	LATERAL (SELECT jsonb_object_agg(key, jsonb_build_object('base', value)) FROM jsonb_each(bases)) r (ranges),
+	tco.simulate(c, '[]', 'p', 'r', 0.75, ranges, options => '{"cases": 2}') s
+JOIN LATERAL (SELECT o.plan, o FROM tco.simulate(c, '[]', 'p', 'r', 0.75, '{}', options => bases || '{"cases": 2}') o) b USING (plan)
+GROUP BY story ORDER BY story;
+
 -- No verdict without a price or a demand, and none of the three invents one.
 SELECT story, b.verdicts, b.reason, s.status, m.figures
 FROM (SELECT c FROM example) e, LATERAL (VALUES ('empty', c, '{}'::numeric[], pg_temp.rates(4, 3, 2)), ('zeros', c, '{0, 0}', pg_temp.rates(4, 3, 2)),

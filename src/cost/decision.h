@@ -84,6 +84,7 @@ typedef struct TcoOutcome
 /* decision_input.c */
 extern TcoDecision *tco_decision_read(FunctionCallInfo fcinfo, bool flat,
 									  const char *const *more_options);
+extern void tco_decision_assume(TcoDecision *decision, TcoAssumption assumption, TcoFixed value);
 extern void tco_decision_check_applies(const TcoDecision *decision, TcoAssumption assumption,
 									   const char *path);
 

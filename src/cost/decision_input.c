@@ -130,17 +130,33 @@ read_demand(TcoDecision *decision, FunctionCallInfo fcinfo, bool flat)
 
 /* Why no plan can be chosen, or NULL. */
 static const char *
-why_undecided(const TcoDecision *decision, bool flat)
+why_undecided(const TcoDecision *decision)
 {
 	const TcoCluster *cluster = decision->purchase->cluster;
 	const TcoFixed *assumed = decision->base.value;
 
 	if (decision->demand.peak == 0 || assumed[TCO_DEMAND_FACTOR] == 0 ||
-		(flat && assumed[TCO_FLAT_UTILIZATION] == 0))
+		(decision->applies[TCO_FLAT_UTILIZATION] && assumed[TCO_FLAT_UTILIZATION] == 0))
 		return "there is no demand";
 	if (cluster->capex_count == 0 && cluster->opex_count == 0 && cluster->power == NULL)
 		return "the cluster has no capex, opex or power, so the price of owning is missing";
 	return decision->unpriced[TCO_ON_DEMAND];
+}
+
+/* Change the base case of a decision that has been read.  A rate gives its plan a price. */
+void
+tco_decision_assume(TcoDecision *decision, TcoAssumption assumption, TcoFixed value)
+{
+	decision->base.value[assumption] = value;
+	for (TcoPlan plan = TCO_ON_DEMAND; plan < TCO_OWN; plan++)
+	{
+		if (tco_plans[plan].rate == assumption)
+		{
+			decision->applies[assumption] = true;
+			decision->unpriced[plan] = NULL;
+		}
+	}
+	decision->undecided = why_undecided(decision);
 }
 
 /* Read arguments that start as decision.h says, and end with a time and options. */
@@ -167,6 +183,6 @@ tco_decision_read(FunctionCallInfo fcinfo, bool flat, const char *const *more_op
 		if (tco_assumption_read(options, tco_assumptions[i].name, i, &decision->base.value[i]))
 			tco_decision_check_applies(decision, i, "options");
 	}
-	decision->undecided = why_undecided(decision, flat);
+	decision->undecided = why_undecided(decision);
 	return decision;
 }

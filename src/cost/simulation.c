@@ -53,16 +53,14 @@ read_whole(TcoObject options, const char *key, int64 fallback, int64 least, int6
 	return (int64) (tco_fixed(number, key) / TCO_ONE);
 }
 
-/* Read the range of one assumption.  Its base, if given, replaces the decision's. */
+/* Read the ends of one assumption's range, once the base case is settled. */
 static void
 read_range(Simulation *simulation, TcoAssumption assumption, TcoObject range)
 {
 	TcoFixed *low = &simulation->low.value[assumption];
-	TcoFixed *base = &simulation->decision->base.value[assumption];
+	const TcoFixed *base = &simulation->decision->base.value[assumption];
 	TcoFixed *high = &simulation->high.value[assumption];
 
-	tco_assumption_read(range, "base", assumption, base);
-	*low = *high = *base;
 	tco_assumption_read(range, "low", assumption, low);
 	tco_assumption_read(range, "high", assumption, high);
 	if (simulation->decision->undecided != NULL)
@@ -77,22 +75,34 @@ read_range(Simulation *simulation, TcoAssumption assumption, TcoObject range)
 			"Without a \"base\" it is the value in the options, the cluster or the catalog.");
 }
 
-/* Read all ranges. */
+/* Read all ranges.  Their bases come first, since they may give or take a price or the demand. */
 static void
 read_ranges(Simulation *simulation, Jsonb *document)
 {
-	TcoObject ranges =
+	TcoObject all =
 		tco_object_open(tco_document_root(document), "ranges", tco_assumption_keys(no_keys));
+	TcoObject ranges[TCO_ASSUMPTIONS];
+	bool given[TCO_ASSUMPTIONS];
+
+	for (TcoAssumption i = 0; i < TCO_ASSUMPTIONS; i++)
+	{
+		const char *name = tco_assumptions[i].name;
+		JsonbValue *range = tco_object_get(all, name);
+		TcoFixed base;
+
+		given[i] = range != NULL;
+		if (!given[i])
+			continue;
+		ranges[i] = tco_object_open(range, tco_object_path(all, name), range_keys);
+		if (tco_assumption_read(ranges[i], "base", i, &base))
+			tco_decision_assume(simulation->decision, i, base);
+	}
 
 	simulation->low = simulation->high = simulation->decision->base;
-	for (TcoAssumption assumption = 0; assumption < TCO_ASSUMPTIONS; assumption++)
+	for (TcoAssumption i = 0; i < TCO_ASSUMPTIONS; i++)
 	{
-		const char *name = tco_assumptions[assumption].name;
-		JsonbValue *range = tco_object_get(ranges, name);
-
-		if (range != NULL)
-			read_range(simulation, assumption,
-					   tco_object_open(range, tco_object_path(ranges, name), range_keys));
+		if (given[i])
+			read_range(simulation, i, ranges[i]);
 	}
 }
 
