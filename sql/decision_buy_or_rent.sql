@@ -63,6 +63,10 @@ JOIN (VALUES ('utilization', 84963184 / 118260000.0), ('on_demand_rate', 8496318
 	('capex_factor', 58731816 / 55000000.0), ('setup_cost', 3731816)) k (assumption, want) USING (assumption)
 ORDER BY assumption;
 
+-- A switching value has 12 places, so a trace of the margin can remain: 4.310663825469 x 19,710,000 is 0.000006 short.
+SELECT margin, split_part(reason, ' over', 1) AS reason
+FROM example, tco.buy_or_rent(c, pg_temp.rates(4.310663825469, NULL, NULL), 'p', 'r', 0.75) WHERE plan = 'own';
+
 -- Rows come nearest first, then moves from a base of 0, which are no share of it, and then "never".
 SELECT array_agg(n ORDER BY status = 'never', abs(change), n) = array_agg(n ORDER BY n) AS in_order,
 	string_agg(assumption, ', ' ORDER BY n) FILTER (WHERE status = 'switches' AND change IS NULL) AS from_0

@@ -96,6 +96,15 @@ append_caveats(StringInfo reason, const TcoOutcome *outcome, TcoPlan plan)
 	}
 }
 
+/* The size of a margin that is not 0, in cents. */
+static const char *
+margin_text(TcoFixed margin)
+{
+	Numeric size = tco_round(tco_fixed_numeric(margin > 0 ? margin : -margin), 2);
+
+	return tco_sign(size) > 0 ? tco_decimal_text(size) : "under 0.01";
+}
+
 /* A plan's verdict in words. */
 static char *
 explain(const TcoOutcome *outcome, TcoPlan plan, const char *rival, TcoFixed margin)
@@ -108,10 +117,9 @@ explain(const TcoOutcome *outcome, TcoPlan plan, const char *rival, TcoFixed mar
 	if (margin == 0)
 		appendStringInfo(&reason, "costs the same as %s", rival);
 	else
-		appendStringInfo(
-			&reason, "costs %s %s %s than %s",
-			tco_decimal_text(tco_round(tco_fixed_numeric(margin > 0 ? margin : -margin), 2)),
-			decision->purchase->cluster->currency, margin > 0 ? "less" : "more", rival);
+		appendStringInfo(&reason, "costs %s %s %s than %s", margin_text(margin),
+						 decision->purchase->cluster->currency, margin > 0 ? "less" : "more",
+						 rival);
 	appendStringInfo(&reason, " over %d months, %s", decision->months,
 					 rate == 0 ? "not discounted"
 							   : psprintf("discounted at %s%%", tco_fixed_text(rate * 100)));
