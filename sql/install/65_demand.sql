@@ -16,20 +16,39 @@ COMMENT ON FUNCTION tco_internal.metered_hours() IS 'the whole hours in which TP
  * The ledger's chip-hours of TPUs, without the work of pricing every TPU in every hour. Each start
  * or end of a billed span changes the rest of its own hour, and all of each hour after it.
  */
-CREATE FUNCTION tco_internal.tpu_demand(accelerator text, region text, period tstzrange, only_committable boolean)
+CREATE FUNCTION tco_internal.tpu_demand(
+	accelerator text, region text, period tstzrange, only_committable boolean, without_idle boolean)
 RETURNS TABLE (hour timestamptz, chips numeric)
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-	WITH edge AS (
-		SELECT h.hour, e.sign * coalesce(t.chips, 0) AS chips, e.sign * (t.chips IS NULL)::int AS unsized,
-			tco_internal.microseconds(h.hour, e.at)::numeric AS late
+	WITH span AS (
+		SELECT tpu_id, t.chips, greatest(s.from_time, lower(period)) AS from_time, s.to_time
 		FROM tco_internal.tpu t
-		JOIN tco_internal.tpu_span s USING (tpu_id),
-		LATERAL (VALUES (greatest(s.from_time, lower(period)), 1), (s.to_time, -1)) e (at, sign),
-		tco_internal.utc_hour(e.at) h (hour)
-		WHERE s.billed AND tstzrange(s.from_time, s.to_time) && period AND e.at IS NOT NULL
+		JOIN tco_internal.tpu_span s USING (tpu_id)
+		WHERE s.billed AND tstzrange(s.from_time, s.to_time) && period
 			AND t.accelerator = tpu_demand.accelerator AND t.region = coalesce(tpu_demand.region, t.region)
 			AND (tco_internal.takes_commitment(s.plan) OR NOT only_committable)
+	), idle AS (
+		SELECT u.hour, sum(s.chips * (
+			tco_internal.marked_before(u.idle_slots, CASE WHEN s.to_time < u.hour + interval '1 hour'
+				THEN tco_internal.microseconds(u.hour, s.to_time) ELSE 3600000000 END)
+			- CASE WHEN s.from_time > u.hour
+				THEN tco_internal.marked_before(u.idle_slots, tco_internal.microseconds(u.hour, s.from_time))
+				ELSE 0 END)) AS idle_time
+		FROM span s, LATERAL (
+			SELECT hour, idle_slots FROM tco_internal.tpu_usage
+			WHERE tpu_id = s.tpu_id AND idle_slots <> 0
+				AND hour >= tco_internal.utc_hour(s.from_time) AND hour < least(s.to_time, upper(period))
+			OFFSET 0) u
+		WHERE without_idle
+		GROUP BY u.hour
+	), edge AS (
+		SELECT h.hour, e.sign * coalesce(s.chips, 0) AS chips, e.sign * (s.chips IS NULL)::int AS unsized,
+			tco_internal.microseconds(h.hour, e.at)::numeric AS late
+		FROM span s,
+		LATERAL (VALUES (s.from_time, 1), (s.to_time, -1)) e (at, sign),
+		tco_internal.utc_hour(e.at) h (hour)
+		WHERE e.at IS NOT NULL
 		UNION ALL
 		SELECT hour, 0, 0, 0
 		FROM generate_series(tco_internal.utc_hour(lower(period)), upper(period), interval '1 hour') hour
@@ -40,11 +59,12 @@ BEGIN ATOMIC
 		GROUP BY hour
 		WINDOW so_far AS (ORDER BY hour)
 	)
-	SELECT hour, CASE WHEN unsized_time = 0 THEN tco_internal.ratio(chip_time, 3600000000) END
+	SELECT hour, CASE WHEN unsized_time = 0 THEN tco_internal.ratio(chip_time - coalesce(idle_time, 0), 3600000000) END
 	FROM running
+	LEFT JOIN idle USING (hour)
 	WHERE period @> hour;
 END;
-COMMENT ON FUNCTION tco_internal.tpu_demand(text, text, tstzrange, boolean) IS
+COMMENT ON FUNCTION tco_internal.tpu_demand(text, text, tstzrange, boolean, boolean) IS
 	'the chips of TPUs in each hour of a period of whole hours: 0 if none ran, NULL if one has no size';
 
 CREATE FUNCTION tco_internal.owned_demand(clusters text[], period tstzrange, without_idle boolean)
@@ -104,19 +124,14 @@ BEGIN
 	period := period * reported * CASE WHEN has_tpus THEN tco_internal.metered_hours() ELSE period END;
 
 	RETURN ARRAY(
-		SELECT trim_scale(greatest(sum(chips), 0))
+		SELECT trim_scale(sum(chips))
 		FROM (
 			SELECT d.hour, d.chips, d.reported OR unreported_is_zero
 			FROM tco_internal.owned_demand(clusters, period, without_idle) d
 			UNION ALL
 			SELECT d.hour, d.chips, d.chips IS NOT NULL
-			FROM tco_internal.tpu_demand(chip, in_region, period, false) d
+			FROM tco_internal.tpu_demand(chip, in_region, period, false, without_idle) d
 			WHERE has_tpus
-			UNION ALL
-			SELECT l.hour, -l.idle_chip_hours, true
-			FROM tco_internal.ledger_hours(lower(period), upper(period)) l
-			WHERE has_tpus AND without_idle AND NOT isempty(period) AND l.kind = 'tpu'
-				AND l.accelerator = chip AND l.region = coalesce(in_region, l.region)
 		) source (hour, chips, known)
 		GROUP BY hour
 		HAVING bool_and(known)
@@ -147,7 +162,7 @@ BEGIN
 	WHERE c.accelerator = chip AND c.region = in_region AND c.starts_at <= to_time AND to_time < c.ends_at;
 
 	demand := ARRAY(
-		SELECT d.chips FROM tco_internal.tpu_demand(chip, in_region, period, true) d
+		SELECT d.chips FROM tco_internal.tpu_demand(chip, in_region, period, true, false) d
 		WHERE d.chips IS NOT NULL
 		ORDER BY d.hour);
 END
