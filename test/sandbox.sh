@@ -10,6 +10,8 @@ set -euo pipefail
 . test/packages.sh
 # shellcheck source=test/versions.sh
 . test/versions.sh
+# shellcheck source=test/sanitize/build.sh
+. test/sanitize/build.sh
 
 # Forget the caller's servers and make's flags.
 for name in $(compgen -e); do
@@ -87,7 +89,11 @@ sandbox_copy_server() {
 # Builds tco for PG_CONFIG and installs it in a copy of that server.
 sandbox_install() {
 	sandbox_copy_server
-	quietly make -j"$(nproc)" install DESTDIR="$SANDBOX_ROOT"
+	if [ -n "${SANITIZER_REPORTS:-}" ]; then
+		install_sanitized
+	else
+		quietly make -j"$(nproc)" install DESTDIR="$SANDBOX_ROOT"
+	fi
 }
 
 # A sandbox with tco in the server that PG_CONFIG or POSTGRES names, else in the newest packaged one.

@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# tco under AddressSanitizer and UBSan. Part of sandbox.sh, whose sandboxes get this build while
+# SANITIZER_REPORTS names a folder.
+
+# Builds in a copy of the sources, so that no other target can pick up a sanitized object.
+build_sanitized() {
+	local tree=build/sanitized wraps
+	mkdir -p $tree/src
+	find $tree -type f ! -name '*.o' ! -name built-for -delete
+	tar -c --format=posix --exclude='*.o' Makefile tco.control sql src | tar -C $tree -x
+	cp -p test/sanitize/palloc_guard.c $tree/src/
+	wraps=$(sed -n 's/^WRAP([^,]*, \([A-Za-z0-9_]*\),.*/,--wrap=\1/p' $tree/src/palloc_guard.c | tr -d '\n')
+
+	# The server's -fwrapv would hide signed overflow from UBSan.
+	quietly make -C $tree -j"$(nproc)" install DESTDIR="$SANDBOX_ROOT" \
+		COPT="-O1 -g -fno-omit-frame-pointer -fno-wrapv -fno-lto -Wp,-U_FORTIFY_SOURCE \
+			-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -Wl$wraps"
+}
+
+# Installs that build, and has the sandbox's server load the runtime first, as it demands.
+install_sanitized() {
+	local server runtime
+	build_sanitized
+	server=$(sandbox_path --bindir)/postgres
+	runtime=$(ldd "$(sandbox_path --pkglibdir)/tco.so" | sed -n 's/.*libasan.* => \(.*\) (.*/\1/p')
+	[ -f "$runtime" ] || die "the sanitized tco.so is not linked with libasan"
+	quietly gcc -shared -fPIC -Wl,-z,initfirst test/sanitize/start_first.c -o "$SANDBOX_ROOT/start_first.so"
+
+	# The server frees little at exit, and measures its stack by the addresses of variables.
+	# UBSan may print to the server's log alone, so it aborts, which AddressSanitizer reports.
+	mv "$server" "$server.real"
+	cat >"$server" <<-END
+		#!/bin/sh
+		export ASAN_OPTIONS=log_path=$SANITIZER_REPORTS/report:handle_abort=1:detect_leaks=0:detect_stack_use_after_return=0:quarantine_size_mb=64:malloc_context_size=8
+		export UBSAN_OPTIONS=log_path=$SANITIZER_REPORTS/report:abort_on_error=1:print_stacktrace=1
+		# The modes that initdb uses never load tco.
+		case \$1 in --boot | --check | --single | -V) ;; *) export LD_PRELOAD=$runtime:$SANDBOX_ROOT/start_first.so ;; esac
+		exec "$server.real" "\$@"
+	END
+	chmod 755 "$server"
+}
+
+# Runs a command whose sandboxes are sanitized. Fails if it does, or if any process left a report.
+with_sanitizers() (
+	SANITIZER_REPORTS=$(mktemp -d /tmp/tco-reports.XXXXXX)
+	export SANITIZER_REPORTS
+	trap 'rm -rf "$SANITIZER_REPORTS"' EXIT
+	trap 'exit 130' INT TERM HUP
+	give_to_server "$SANITIZER_REPORTS"
+	status=0 kept=build/sanitizer-reports
+	rm -rf $kept
+	"$@" || status=$?
+	if [ -n "$(ls "$SANITIZER_REPORTS")" ]; then
+		mkdir -p $kept
+		cp "$SANITIZER_REPORTS"/* $kept
+		head -n 30 $kept/* >&2
+		die "the sanitizers found faults; their reports are in $kept"
+	fi
+	echo "No sanitizer reports."
+	exit $status
+)
