@@ -11,6 +11,7 @@
 
 #include "gcp/prices.h"
 #include "gcp/resource.h"
+#include "types/catalog.h"
 
 #define PAGE_SIZE 2000
 #define MAX_SKUS 50000
@@ -108,8 +109,17 @@ read_price(const TcoJson *entry, TcoSku *sku)
 		return false;
 	sku->nanos = (int64) units * NANOS_PER_UNIT + (int64) nanos;
 	sku->currency = tco_last_segment(tco_json_text(price, "currencyCode"));
-	return sku->nanos > 0 && sku->currency != NULL && tco_json_length(tiers) == 1 &&
-		   tco_json_is(pricing, "usageUnit", "h");
+	return sku->nanos > 0 && sku->currency != NULL && tco_is_currency(sku->currency) &&
+		   tco_json_length(tiers) == 1 && tco_json_is(pricing, "usageUnit", "h");
+}
+
+/* Whether text is an id of the form that regions have, and fits in a catalog's key. */
+static bool
+is_id(const char *text)
+{
+	Size length = text != NULL ? strspn(text, "0123456789abcdefghijklmnopqrstuvwxyz-") : 0;
+
+	return length > 0 && length <= TCO_MAX_KEY_BYTES && text[length] == '\0';
 }
 
 /* Whether a SKU is in the service where its kind is known to be, which alone tells its chips. */
@@ -128,12 +138,16 @@ read_sku(TcoPrices *prices, const TcoJson *entry)
 	const TcoJson *regions = tco_json_get(entry, "serviceRegions");
 	const char *description = tco_json_text(entry, "description");
 	TcoSku sku = {0};
+	bool understood;
 
 	if (description == NULL || !(tco_json_is(entry, "category.resourceGroup", "TPU") ||
 								 strstr(description, "Tpu") != NULL))
 		return;
-	if (!read_description(entry, description, &sku) || !is_at_home(prices->service, &sku) ||
-		!read_price(entry, &sku))
+	understood = read_description(entry, description, &sku) && is_id(sku.accelerator) &&
+				 is_at_home(prices->service, &sku) && read_price(entry, &sku);
+	for (int i = 0; understood && i < tco_json_length(regions); i++)
+		understood = is_id(tco_json_text(tco_json_item(regions, i), ""));
+	if (!understood)
 	{
 		if (prices->skipped++ == 0)
 			prices->first_skipped = pstrdup(description);
@@ -143,9 +157,8 @@ read_sku(TcoPrices *prices, const TcoJson *entry)
 	sku.id = tco_last_segment(tco_json_text(entry, "skuId"));
 	for (int i = 0; i < tco_json_length(regions); i++)
 	{
-		sku.region = tco_last_segment(tco_json_text(tco_json_item(regions, i), ""));
-		if (sku.region != NULL)
-			prices->skus = lappend(prices->skus, memcpy(palloc(sizeof(sku)), &sku, sizeof(sku)));
+		sku.region = pstrdup(tco_json_text(tco_json_item(regions, i), ""));
+		prices->skus = lappend(prices->skus, memcpy(palloc(sizeof(sku)), &sku, sizeof(sku)));
 	}
 }
 

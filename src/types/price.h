@@ -62,6 +62,7 @@ extern void tco_check_currency(const char *found, const char *expected, const ch
 /* price_parse.c */
 extern TcoPrice *tco_price_parse(const char *input);
 extern char *tco_currency_parse(const char *input, const char *name);
+extern bool tco_is_currency(const char *input);
 
 /* unit.c */
 extern bool tco_unit_find(const char *input, TcoUnit *unit);

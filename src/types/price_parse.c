@@ -245,3 +245,10 @@ tco_currency_parse(const char *input, const char *name)
 				   "Use the ISO 4217 code, such as USD or EUR.");
 	return code;
 }
+
+/* Whether tco_currency_parse() would take some text. */
+bool
+tco_is_currency(const char *input)
+{
+	return read_code(&input) != NULL && *input == '\0';
+}

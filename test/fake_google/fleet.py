@@ -147,7 +147,8 @@ def ancestors(project):
 def sku(spec):
     units, _, fraction = spec["price"].partition(".")
     price = without_empty({
-        "currencyCode": "USD", "units": units, "nanos": int(fraction.ljust(9, "0"))})
+        "currencyCode": spec.get("currency", "USD"), "units": units,
+        "nanos": int(fraction.ljust(9, "0"))})
     return {
         "skuId": long_id(spec["description"])[:12], "description": spec["description"],
         "category": {"resourceGroup": spec.get("group", "TPU"),

@@ -65,6 +65,20 @@ is($node->sql("SELECT count(*), count(valid_to) FROM tco.offer; $past_cost; SELE
 $google->faults({ match => 'E000', status => 404 });
 is($node->ingest($a_day_later), '', 'the older service need not exist');
 
+# A SKU that no offer could hold must not keep the others out.
+foreach my $odd (
+	[ currency => sku('TpuV5p running in Iowa', '1', currency => 'US Dollar') ],
+	[ region => sku('TpuV5p running in Iowa', '1', regions => ["us-\teast5"]) ],
+	[ accelerator => sku('TpuV5' . 'p' x 300 . ' running in Iowa', '1') ])
+{
+	$google->world(skus => [ $odd->[1], $skus[0] ]);
+	$node->ingest($a_day_later);
+	like(
+		$node->sql("SELECT status, rows, message FROM tco.ingest_run WHERE scope LIKE '%456A' ORDER BY pass_at DESC LIMIT 1"),
+		qr/^ok\|2\|1 TPU SKUs were not understood/,
+		"a SKU with a bad $odd->[0] is skipped");
+}
+
 # Reservations count chips or VMs. v6e is 2.70 here, so 12 chips are 23,652 a month.
 my %held = (project => 'alpha', created => hours_ago(10));
 my @reservations = (
