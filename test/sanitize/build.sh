@@ -42,17 +42,16 @@ install_sanitized() {
 
 # Runs a command whose sandboxes are sanitized. Fails if it does, or if any process left a report.
 with_sanitizers() (
-	SANITIZER_REPORTS=$(mktemp -d /tmp/tco-reports.XXXXXX)
-	export SANITIZER_REPORTS
-	trap 'rm -rf "$SANITIZER_REPORTS"' EXIT
+	reports=$(mktemp -d /tmp/tco-reports.XXXXXX)
+	trap 'rm -rf "$reports"' EXIT
 	trap 'exit 130' INT TERM HUP
-	give_to_server "$SANITIZER_REPORTS"
+	give_to_server "$reports"
 	status=0 kept=build/sanitizer-reports
 	rm -rf $kept
-	"$@" || status=$?
-	if [ -n "$(ls "$SANITIZER_REPORTS")" ]; then
+	SANITIZER_REPORTS=$reports "$@" || status=$?
+	if [ -n "$(ls "$reports")" ]; then
 		mkdir -p $kept
-		cp "$SANITIZER_REPORTS"/* $kept
+		cp "$reports"/* $kept
 		head -n 30 $kept/* >&2
 		die "the sanitizers found faults; their reports are in $kept"
 	fi
