@@ -1,0 +1,74 @@
+"""The options of each function that takes them."""
+
+import pathlib
+
+from connection import ServerError
+from mutate import damage_json
+from target import Target
+from values import CATALOG, CLUSTER
+
+QUESTION = f"'{CLUSTER}', '{CATALOG}', 'p', 'zürich'"
+DEMAND = "'{3, 9, 16, 20.5, 0, 4}'::numeric[]"
+DECISION = """{"horizon": "2 years", "slice": 2, "own_chips": 8, "annual_rate": 0.1,
+    "demand_factor": 1.5, "demand_growth": 0.1, "on_demand_rate": 4, "commit_3y_rate": 2,
+    "rent_growth": -0.1, "capex_factor": 1, "opex_factor": 1, "resale_factor": 1,
+    "power_price": 0.1, "power_growth": 0.02, "price_growth": 0.01, "setup_cost": 10,
+    "failure_rate": 0.1, "maintenance_downtime": 0.02, "lead_months": 1.5}"""
+READER = """"encoding": "LATIN1", "delimiter": ",", "decimal_mark": ".", "date_order": "mdy",
+    "time_zone": "Europe/Berlin\""""
+CANCELLED = "57014"
+
+
+def sample(name):
+    return f"lo_from_bytea(0, '\\x{pathlib.Path('test/data', name).read_bytes().hex()}')"
+
+
+class Options(Target):
+    weight = 5
+
+    def __init__(self, name, call, seed):
+        self.name, self.call, self.seeds = f"{name}_options", call, [seed.encode()]
+
+    def damage(self, rng, data):
+        return damage_json(rng, data.decode()).encode()
+
+    def check(self, db, data):
+        """Valid options can ask for much work, which must then stop when it is cancelled."""
+        db.run("BEGIN")
+        try:
+            if data not in self.seeds:
+                db.run("SET LOCAL statement_timeout = '1s'")
+            db.run(f"SELECT * FROM tco.{self.call}", data)
+        except ServerError as error:
+            if error.state != CANCELLED:
+                raise
+        finally:
+            db.run("ROLLBACK")
+
+
+TARGETS = [
+    Options("buy_or_rent", f"buy_or_rent({QUESTION}, {DEMAND}, '2026-02-01', $1)", DECISION),
+    Options("simulate", f"simulate({QUESTION}, 0.7, $1::jsonb -> 'ranges', '2026-02-01', "
+            "$1::jsonb - 'ranges')",
+            """{"cases": 5, "seed": 1, "ranges": {"utilization": {"low": 0.2, "high": 0.9},
+            "rent_growth": {"low": -0.2, "base": 0, "high": 0.1},
+            "capex_factor": {"low": 0.5, "high": 2}, "lead_months": {"high": 9}}}"""),
+    Options("cash_flows", f"cash_flows('{CLUSTER}', '1 year', 0.1, '5 USD/chip-hour', $1)",
+            '{"utilization": 0.5, "rent_growth": -0.1, "start": "2026-01-31"}'),
+    Options("commitment", "commitment_advice(array_fill(7.5, '{400}'), '5 USD/chip-hour', "
+            "'3 USD/chip-hour', $1)", '{"slice": 4, "existing_chips": 2, "min_days": 7}'),
+    Options("porting", "porting_estimate('simple', '200000 USD/year', $1)",
+            """{"custom_attention": true, "engineers": 2, "yearly_upkeep": 0.1,
+            "on_call": "500 USD/month", "incidents_per_year": 2, "incident_cost": 1000}"""),
+    Options("showback", "showback('2026-03-01', '2026-04-01', $1)",
+            '{"idle": "even", "shared": "apart"}'),
+    Options("hourly_demand", "hourly_demand('h100', options => $1)",
+            '{"region": "r", "measure": "busy", "unreported": "zero"}'),
+    Options("load_billing", f"load_billing('s', {sample('azure_actual.csv')}, 'USD', $1)",
+            '{%s, "provider": "p", "replace": "month", "azure_cost": "actual"}' % READER),
+    Options("load_prices", f"load_prices('c', {sample('price_sheet.csv')}, 'p', $1)",
+            """{%s, "currency": "EUR", "unit": "chip-hour", "valid_from": "2026-01-01",
+            "complete": true}""" % READER),
+    Options("load_cluster_use", f"load_cluster_use({sample('cluster_use.csv')}, $1)",
+            '{%s, "cluster": "hall-a"}' % READER),
+]

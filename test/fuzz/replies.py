@@ -1,0 +1,170 @@
+"""Google's replies, from the fake server on loopback, and the credentials file.
+
+An input is the seed for the damage done during one ingest pass, which follows a clean pass or none.
+"""
+
+import functools
+import json
+import os
+import pathlib
+import random
+import sys
+import tempfile
+import threading
+import time
+
+from connection import Failure
+from mutate import damage_bytes, damage_json
+from target import Target, must_run, require
+
+sys.path.append(str(pathlib.Path(__file__).parent.parent / "fake_google"))
+import apis  # noqa: E402
+import server  # noqa: E402
+
+TABLES = """gcp_project gcp_cursor tpu tpu_span reservation tpu_sample tpu_usage unattributed_usage
+    ingest_log announced_finding""".split()
+
+
+def world():
+    made = {"project": "alpha", "created": int(time.time()) // 3600 * 3600 - 7200}
+    tpu = {**made, "duty": 80, "tensorcore": 30, "labels": {"team": "a"}}
+    return {
+        "projects": [{"id": "alpha", "number": "101", "folder": "7"}],
+        "tpus": [{**tpu, "name": "n", "type": "v5p-8", "topology": "2x2x1", "idle_duration": True},
+                 {**tpu, "name": "k", "type": "ct6e-standard-4t", "kind": "gke"},
+                 {**tpu, "name": "g", "type": "ct6e-standard-4t", "kind": "gce", "plan": "spot"}],
+        "reservations": [
+            {**made, "name": "chips", "family": "LITE_POD_SLICE_CT6E", "count": 16, "used": 4},
+            {**made, "name": "vms", "type": "ct6e-standard-4t", "count": 3, "used": 1}],
+        "skus": [{"description": "TpuV5p running in Americas", "price": "4.2"},
+                 {"description": "Commitment v1: TpuV6e running in Americas for 1 Year",
+                  "price": "1.89", "usage": "Commit1Yr"}]}
+
+
+def damaged(rng, text):
+    if rng.random() < 0.85:
+        return damage_json(rng, text)
+    return damage_bytes(rng, text.encode()).decode(errors="surrogateescape")
+
+
+class Handler(server.Handler):
+    def true_answer(self):
+        return self.server.filter(self.path, *super().true_answer())
+
+
+@functools.cache
+def fake_google():
+    folder = tempfile.TemporaryDirectory()
+    fake = server.Server(folder.name, {})
+    os.chmod(folder.name, 0o711)  # the database may run as another user
+    fake.RequestHandlerClass, fake.folder = Handler, folder
+    threading.Thread(target=fake.serve_forever, daemon=True).start()
+    return fake
+
+
+class Replies(Target):
+    """Damages the replies of the service whose name starts the path."""
+
+    weight = 50
+    seeds = [b"clean"]
+
+    def __init__(self, name, service, **changes):
+        self.name, self.service, self.changes = f"google_{name}", service, changes
+
+    def connect(self, db):
+        fake = fake_google()
+        fake.control({"world": {**world(), **self.changes}})
+        host = f"127.0.0.1:{fake.server_address[1]}"
+        self.credentials = pathlib.Path(fake.folder.name, "credentials.json")
+        for name, value in {"gcp_endpoint": f"http://{host}/{{service}}", "gcp_metadata_host": host,
+                            "gcp_credentials": str(self.credentials), "gcp_retry_delay": "1ms",
+                            "backfill": "20min"}.items():
+            db.run("SELECT set_config($1, $2, false)", f"tco.{name}", value)
+        db.run("INSERT INTO tco.gcp_scope VALUES ('projects/alpha') ON CONFLICT DO NOTHING")
+
+    def damage(self, rng, data):
+        return b"%d" % rng.getrandbits(64)
+
+    def reply(self, rng, status, body):
+        """A pass is slow, so most lists bring many damaged entries at once."""
+        page = json.loads(body)
+        for key, entries in page.items():
+            if isinstance(entries, list) and rng.random() < 0.7:
+                texts = [json.dumps(entry) for entry in entries]
+                texts += [damage_json(rng, text) for text in rng.choices(texts, k=20)]
+                return status, f'{{"{key}":[{",".join(texts[rng.choice((0, len(entries))):])}]}}'
+        return status, damaged(rng, body)
+
+    def credentials_text(self, rng):
+        return self.credentials.with_name("authorized_user.json").read_text()
+
+    def ingest(self, db, rng):
+        """Runs a pass, which is clean without rng, and returns the steps that did not go well."""
+        def reply_filter(path, status, body):
+            if rng and self.service and path.startswith(self.service):
+                self.unanswered += 1
+                status, body = self.reply(rng, status, body)
+                self.unanswered -= 1
+                self.sent.append(body[:20000])
+            return status, body
+
+        fake_google().filter, self.unanswered = reply_filter, 0
+        self.credentials.write_text(self.credentials_text(rng), errors="surrogateescape")
+        must_run(db, "CALL tco.ingest()")
+        require(self.unanswered == 0, "the fuzzer failed to make a reply")
+        return must_run(db, """SELECT step, problem, message FROM tco_internal.ingest_log
+            WHERE status <> 'ok' AND pass_at = (SELECT max(pass_at) FROM tco_internal.ingest_log)
+            ORDER BY 1, 2""")
+
+    def check(self, db, data):
+        rng, self.sent = random.Random(data), []
+        for table in ["tco.offer"] + [f"tco_internal.{name}" for name in TABLES]:
+            must_run(db, f"DELETE FROM {table}")
+        if data in self.seeds or rng.random() < 0.15:
+            problems = self.ingest(db, None)
+            require(not problems, f"a clean pass fails: {problems}")
+        if data in self.seeds:
+            return None
+        try:
+            problems = self.ingest(db, rng)
+            for step, problem, message in problems:
+                require(problem != "not stored", f"one entry spoils step {step}: {message}")
+            must_run(db, "SELECT * FROM tco.tpu")
+        except Failure as failure:
+            failure.evidence = "\n".join(self.sent).encode(errors="surrogateescape")
+            raise
+        return tuple(row[:2] for row in problems) or None
+
+
+class Errors(Replies):
+    def reply(self, rng, status, body):
+        if rng.random() < 0.6:
+            return status, body
+        refusal = apis.Refusal(rng.choice(list(apis.STATUSES)), "No.",
+                               rng.choice(("SERVICE_DISABLED", "RATE_LIMIT_EXCEEDED")), "999s")
+        body = damaged(rng, refusal.body)
+
+        # tco would rightly wait for a delay of up to two minutes.
+        if '"999s"' not in body:
+            body = body.replace("retryDelay", "retry")
+        return rng.choice((refusal.code, 200, 302)), body
+
+
+class Credentials(Replies):
+    def credentials_text(self, rng):
+        if not rng:
+            return super().credentials_text(rng)
+        kind = rng.choice(("authorized_user", "service_account"))
+        fields = json.loads(self.credentials.with_name(f"{kind}.json").read_text())
+
+        # tco sends its request to any token_uri but Google's own, so a damaged one must not occur.
+        fields.pop("token_uri", None)
+        self.sent.append(damaged(rng, json.dumps(fields)))
+        return self.sent[-1]
+
+
+TARGETS = [
+    Replies("assets", "/cloudasset"), Replies("nodes", "/tpu"), Replies("metrics", "/monitoring"),
+    Replies("prices", "/cloudbilling", tpus=[]),
+    Replies("token", "/oauth2", tpus=[], token_lifetime=1), Errors("errors", "/", tpus=[]),
+    Credentials("credentials", None, tpus=[])]

@@ -1,0 +1,33 @@
+"""What every fuzzed parser has in common."""
+
+from connection import Failure, ServerError
+
+# The SQLSTATEs that blame the input: data, constraints, limits, unsupported, a repeated column.
+REFUSALS = ("22", "23", "54", "0A", "42701")
+
+
+class Target:
+    """A subclass has a name, seeds, which are valid inputs as bytes, and these two methods:
+
+    damage(rng, data) returns another input.
+    check(db, data) returns an outcome if tco takes the input, and lets a refusal's ServerError out.
+    """
+
+    # The time that an input takes, against that of a short value.
+    weight = 1
+
+    def connect(self, db):
+        """Prepares a new connection."""
+
+
+def require(condition, fault):
+    if not condition:
+        raise Failure(fault)
+
+
+def must_run(db, sql, *parameters):
+    """The rows of a statement that has no reason to fail."""
+    try:
+        return db.run(sql, *parameters)
+    except ServerError as error:
+        raise Failure(f"{error}, from {sql}") from None
