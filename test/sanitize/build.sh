@@ -30,12 +30,13 @@ install_sanitized() {
 	# UBSan may print to the server's log alone, so it aborts, which AddressSanitizer reports.
 	mv "$server" "$server.real"
 	cat >"$server" <<-END
-		#!/bin/sh
+		#!/usr/bin/env bash
 		export ASAN_OPTIONS=log_path=$SANITIZER_REPORTS/report:handle_abort=1:detect_leaks=0:detect_stack_use_after_return=0:quarantine_size_mb=64:malloc_context_size=8
 		export UBSAN_OPTIONS=log_path=$SANITIZER_REPORTS/report:abort_on_error=1:print_stacktrace=1
 		# The modes that initdb uses never load tco.
 		case \$1 in --boot | --check | --single | -V) ;; *) export LD_PRELOAD=$runtime:$SANDBOX_ROOT/start_first.so ;; esac
-		exec "$server.real" "\$@"
+		# pg_ctl restart runs the program that the server takes itself for.
+		exec -a "$server" "$server.real" "\$@"
 	END
 	chmod 755 "$server"
 }
