@@ -73,6 +73,17 @@ Google Cloud,2026-03-01,2026-03-02,2026-03-03,lab,us-west4,Usage,TpuV5e running 
 Google Cloud,2026-03-01,2026-03-20,2026-03-21,ml,us-west4,Usage,Storage,1,GB,5,5,USD,$$);
 TABLE google;
 
+-- A charge for the whole month does not complete its days, nor does a later invoice's correction.
+SAVEPOINT before_odd_bills;
+SELECT pg_temp.load('google', $$
+Google Cloud,2026-03-01,2026-03-01,2026-04-01,ml,,Tax,Tax,1,Units,5,5,USD,$$);
+SELECT tco_internal.bill_is_complete('2026-03-02') AS after_a_month_of_tax;
+SELECT pg_temp.load('google', $$
+Google Cloud,2026-05-01,2026-04-10,2026-04-11,ml,us-west4,Usage,Storage,1,GB,5,5,USD,
+Google Cloud,2026-05-01,2026-05-20,2026-05-21,ml,us-west4,Usage,Storage,1,GB,5,5,USD,$$);
+SELECT tco_internal.bill_is_complete('2026-04-10') AS corrected_day, tco_internal.bill_is_complete('2026-05-02') AS own_day;
+ROLLBACK TO before_odd_bills;
+
 -- A commitment of 16 chips covers the 8 that run. The bill has the fee, 192, in another project and the
 -- use at 0. The fee counts once: half is unused, and the teams share the rest.
 UPDATE tco.commitment SET region = 'us-west4', chips = 16;

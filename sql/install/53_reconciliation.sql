@@ -1,16 +1,17 @@
 -- The bill beside the meter, and the rates that were really paid.
 
--- Google's rows have been seen to arrive up to 35 hours after their usage.
+-- Google's rows have been seen to arrive up to 35 hours after their usage. Neither a charge for a
+-- whole month nor a late correction shows that the days which it spans have been exported.
 CREATE FUNCTION tco_internal.complete_days() RETURNS datemultirange
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-	SELECT coalesce(range_agg(held) - range_agg((datemultirange(held) + datemultirange(month)) * datemultirange(awaited)), '{}')
+	SELECT coalesce(range_agg(held) - range_agg(month * awaited), '{}')
 	FROM (
-		SELECT daterange(tco_internal.utc_day(first_start),
+		SELECT month * daterange(tco_internal.utc_day(first_start),
 				tco_internal.utc_day(greatest(first_start, last_end - interval '1 microsecond')), '[]') AS held,
-			daterange(billing_month, (billing_month + interval '1 month')::date) AS month,
-			daterange(tco_internal.utc_day(max(coalesce(last_export, last_end)) OVER (PARTITION BY source)) - 2, NULL) AS awaited
-		FROM tco_internal.live_part
+			month, daterange(tco_internal.utc_day(max(coalesce(last_export, least(last_end, last_start + interval '24 hours')))
+				OVER (PARTITION BY source)) - 2, NULL) AS awaited
+		FROM tco_internal.live_part, daterange(billing_month, (billing_month + interval '1 month')::date) month
 		WHERE provider = 'gcp' AND format <> 'gcp_cost_table'
 	) p;
 END;
