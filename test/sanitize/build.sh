@@ -8,11 +8,13 @@ build_sanitized() {
 	mkdir -p $tree/src
 	find $tree -type f ! -name '*.o' ! -name built-for -delete
 	tar -c --format=posix --exclude='*.o' Makefile tco.control sql src | tar -C $tree -x
-	cp -p test/sanitize/palloc_guard.c $tree/src/
+	cp -p test/sanitize/palloc_guard.c test/sanitize/ubsan_options.c $tree/src/
 	wraps=$(sed -n 's/^WRAP([^,]*, \([A-Za-z0-9_]*\),.*/,--wrap=\1/p' $tree/src/palloc_guard.c | tr -d '\n')
 
-	# The server's -fwrapv would hide signed overflow from UBSan.
+	# The server's -fwrapv would hide signed overflow from UBSan. Its runtime is linked in, so that
+	# its options and its log are apart from those of libasan.
 	quietly make -C $tree -j"$(nproc)" install DESTDIR="$SANDBOX_ROOT" \
+		LDFLAGS_SL="-static-libubsan -Wl,--exclude-libs,ALL" \
 		COPT="-O1 -g -fno-omit-frame-pointer -fno-wrapv -fno-lto -Wp,-U_FORTIFY_SOURCE \
 			-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -Wl$wraps"
 }
@@ -27,12 +29,11 @@ install_sanitized() {
 	quietly gcc -shared -fPIC -Wl,-z,initfirst test/sanitize/start_first.c -o "$SANDBOX_ROOT/start_first.so"
 
 	# The server frees little at exit, and measures its stack by the addresses of variables.
-	# UBSan may print to the server's log alone, so it aborts, which AddressSanitizer reports.
 	mv "$server" "$server.real"
 	cat >"$server" <<-END
 		#!/usr/bin/env bash
 		export ASAN_OPTIONS=log_path=$SANITIZER_REPORTS/report:handle_abort=1:detect_leaks=0:detect_stack_use_after_return=0:quarantine_size_mb=64:malloc_context_size=8
-		export UBSAN_OPTIONS=log_path=$SANITIZER_REPORTS/report:abort_on_error=1:print_stacktrace=1
+		export UBSAN_OPTIONS=log_path=$SANITIZER_REPORTS/report:print_stacktrace=1
 		# The modes that initdb uses never load tco.
 		case \$1 in --boot | --check | --single | -V) ;; *) export LD_PRELOAD=$runtime:$SANDBOX_ROOT/start_first.so ;; esac
 		# pg_ctl restart runs the program that the server takes itself for.
