@@ -30,6 +30,8 @@ SELECT 'cluster-' || n, jsonb_build_object('accelerator', 'h100', 'count', 512,
     'in_service', first_day, 'capex', '[{{"per_chip": 40000, "life": "4 years"}}]'::jsonb,
     'opex', '[{{"price": "200000 USD/month"}}]'::jsonb), last_day + 1
 FROM generate_series(1, 2) n, bench;
+INSERT INTO tco.named_cluster
+SELECT 'planned-' || name, definition::jsonb - 'in_service' FROM tco.named_cluster;
 INSERT INTO tco.team_rule (priority, label) VALUES (100, 'team');
 INSERT INTO tco.team_rule (priority, team, project)
 SELECT n, 'team-' || n, 'account-' || n FROM generate_series(1, 19) n
