@@ -43,7 +43,8 @@ FROM (
 JOIN key USING (id);
 VACUUM (FREEZE, ANALYZE) usage, rate, step_rate, pinned;
 CREATE EXTENSION pg_prewarm;
-SELECT pg_prewarm('usage')
+SELECT pg_prewarm('usage');
+CHECKPOINT
 """
 
 SCAN = "SELECT team, count(chips) FROM usage GROUP BY team ORDER BY team"
@@ -51,6 +52,9 @@ SCAN = "SELECT team, count(chips) FROM usage GROUP BY team ORDER BY team"
 COST_AGG = """
 SELECT team, (tco.cost_agg({}, provider, region, accelerator, plan, from_time, to_time, chips)).cost
 FROM usage GROUP BY team ORDER BY team"""
+
+CATALOGS = [("tco.catalog()", "tco.catalog()"), ("a subquery", "(SELECT tco.catalog())"),
+            ("a stored catalog", "(SELECT catalog FROM pinned)")]
 
 RANGE_JOIN = """
 SELECT team, trim_scale(round(round(sum(amount * chips *
@@ -111,24 +115,25 @@ GROUP BY team ORDER BY team"""
 def bench_cost_agg(session, workers):
     heading(f"cost_agg: {ROWS:,} rows, 5,000 offers, {workers + 1} process(es)")
     session.run(f"SET max_parallel_workers_per_gather = {workers}")
-    scan, _ = session.time(SCAN, 5)
     # Left alone, the planner sorts the rows for the joins, which doubles their time.
-    session.run("SET enable_mergejoin = off; SET enable_sort = off")
-    join, answer = session.time(RANGE_JOIN)
-    tuned, tuned_answer = session.time(TUNED)
-    session.run("RESET enable_mergejoin; RESET enable_sort")
-    same_answer("tuned SQL", tuned_answer, answer)
-    figure("bare scan", f"{scan:.2f} s")
-    figure("plain SQL range join", f"{join:.2f} s", f"{join / scan:.1f} x scan")
-    figure("hand-tuned SQL", f"{tuned:.2f} s", f"{tuned / scan:.1f} x scan")
-    for label, catalog in [("tco.catalog()", "tco.catalog()"),
-                           ("a subquery", "(SELECT tco.catalog())"),
-                           ("a stored catalog", "(SELECT catalog FROM pinned)")]:
-        seconds, found = session.time(COST_AGG.format(catalog), 5)
-        same_answer("cost_agg", found, answer)
-        figure(f"cost_agg with {label}", f"{seconds:.2f} s",
-               f"{seconds / scan:.2f} x scan {target('2', seconds <= 2 * scan)}, "
-               f"{join / seconds:.1f} x faster than the join {target('8', join >= 8 * seconds)}")
+    steered = "BEGIN; SET LOCAL enable_mergejoin = off; SET LOCAL enable_sort = off; {}; COMMIT"
+    queries = {"bare scan": SCAN,
+               **{f"cost_agg with {label}": COST_AGG.format(form) for label, form in CATALOGS},
+               "hand-tuned SQL": steered.format(TUNED),
+               "plain SQL range join": steered.format(RANGE_JOIN)}
+
+    # The queries take turns, so that a slow minute of the machine cannot favour one.
+    rounds = [{label: session.time(sql, 1) for label, sql in queries.items()} for _ in range(3)]
+    best = {label: min(results[label][0] for results in rounds) for label in queries}
+    scan, join = best["bare scan"], best["plain SQL range join"]
+    for label, seconds in best.items():
+        note = f"{seconds / scan:.2f} x scan"
+        if label != "bare scan":
+            same_answer(label, rounds[0][label][1], rounds[0]["plain SQL range join"][1])
+        if label.startswith("cost_agg"):
+            note += (f" {target('2', seconds <= 2 * scan)}, {join / seconds:.1f} x faster than "
+                     f"the join {target('8', join >= 8 * seconds)}")
+        figure(label, f"{seconds:.2f} s", note)
 
 
 def peak_megabytes(sql):
