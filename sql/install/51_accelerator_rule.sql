@@ -182,7 +182,7 @@ BEGIN
 		WHERE r.ctid = f.ctid
 			AND (f.accelerator, f.accelerator_charge, f.plan, f.chip_hours) IS DISTINCT FROM
 				((f.now).accelerator, (f.now).accelerator_charge, (f.now).plan, (f.now).chip_hours)
-		RETURNING (r.charge_period_start AT TIME ZONE 'UTC')::date AS day
+		RETURNING tco_internal.utc_day(r.charge_period_start) AS day
 	)
 	SELECT coalesce(sum(rows), 0), array_agg(day) INTO changed, days
 	FROM (SELECT day, count(*) AS rows FROM updated GROUP BY day) d;

@@ -64,7 +64,7 @@ BEGIN
 		WHERE r.load_id = delete_span.load_id AND r.billing_month = delete_span.billing_month
 			AND r.charge_period_start BETWEEN first_start AND last_start
 		RETURNING r.load_id, r.billing_month, r.provider, r.billing_currency,
-			(r.charge_period_start AT TIME ZONE 'UTC')::date AS day, r.shadowed, r.billed_cost
+			tco_internal.utc_day(r.charge_period_start) AS day, r.shadowed, r.billed_cost
 	)
 	SELECT array_agg(d::tco_internal.deletion) INTO deleted
 	FROM (
@@ -117,7 +117,7 @@ BEGIN
 		WHERE r.ctid = c.ctid AND c.load_id <> new_load AND c.place <= c.new_copies
 			AND r.charge_period_start BETWEEN lower(starts) AND upper(starts)
 		RETURNING r.load_id, r.provider, r.billing_currency,
-			(r.charge_period_start AT TIME ZONE 'UTC')::date AS day, r.shadowed, r.billed_cost
+			tco_internal.utc_day(r.charge_period_start) AS day, r.shadowed, r.billed_cost
 	)
 	SELECT array_agg(d::tco_internal.deletion) INTO deleted
 	FROM (
@@ -171,7 +171,7 @@ BEGIN
 				AND charge_period_start BETWEEN actual.first_start AND actual.last_start
 				AND shadowed <> (charge_period_start <@ actual.amortized
 					AND (charge_category <> 'Purchase' OR commitment_discount_type IS NULL))
-			RETURNING (charge_period_start AT TIME ZONE 'UTC')::date AS day
+			RETURNING tco_internal.utc_day(charge_period_start) AS day
 		)
 		SELECT days || array_agg(day) INTO days FROM (SELECT DISTINCT day FROM flipped) f;
 	END LOOP;

@@ -75,7 +75,7 @@ RETURNS TABLE (
 	chip_hours numeric, cost numeric, credits numeric, spans_days boolean)
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-	SELECT (charge_period_start AT TIME ZONE 'UTC')::date,
+	SELECT tco_internal.utc_day(charge_period_start),
 		CASE accelerator_charge WHEN 'commitment' THEN 'commitment' ELSE 'usage' END,
 		CASE WHEN accelerator_charge <> 'commitment' THEN sub_account_id END,
 		region_id, accelerator, billing_currency, sum(chip_hours), sum(billed_cost),
@@ -159,7 +159,7 @@ COMMENT ON COLUMN tco.reconciliation.credits IS 'the part from credits';
 CREATE VIEW tco.paid_rate AS
 SELECT month, provider, region, accelerator, plan, chip_hours, effective_cost, rate, currency,
 	tco.make_price(rate, currency, 'chip-hour')::text AS price,
-	timezone('UTC', month::timestamp) AS valid_from,
+	tco_internal.midnight(month) AS valid_from,
 	timezone('UTC', lead(month) OVER (
 		PARTITION BY provider, region, accelerator, plan, currency ORDER BY month)::timestamp) AS valid_to
 FROM (
