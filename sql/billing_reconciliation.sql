@@ -14,7 +14,7 @@ SELECT tpu_id, '2026-03-04', '2026-03-04 10:00', 'READY', 'on_demand', '{}', tru
 -- 2 chips for that day at 1.00 are 48, and cover half of one TPU.
 INSERT INTO tco.commitment VALUES ('c', 'tpu-v5e', 'test-west1', 2, '1 USD/chip-hour', '2026-03-04', '1 day');
 INSERT INTO tco.accelerator_rule VALUES ('gcp', 'TpuV9', 'tpu-v9', 1);
-SELECT DISTINCT status, bill_complete FROM tco.reconciliation;
+SELECT DISTINCT status, is_bill_complete FROM tco.reconciliation;
 
 \set head '''project.id,location.region,sku.description,usage.amount_in_pricing_units,cost,credits,currency,usage_start_time,export_time,usage.pricing_unit'''
 SELECT sum(rows) AS rows FROM tco.load_billing('g', pg_temp.file(VARIADIC :head::text || ARRAY(
@@ -29,7 +29,7 @@ SELECT sum(rows) AS rows FROM tco.load_billing('g', pg_temp.file(VARIADIC :head:
 		'buyer,test-west1,Commitment v1: TpuV5e for 1 Year,48,48,0,USD']) line)));
 
 -- "other" is billed 4 more hours (4 x 1.50 = 6), all 44 at 0.10 more (4.40), less 7 of credits.
-SELECT kind, project, status, bill_complete, metered_chip_hours, billed_chip_hours, metered_cost, billed_cost,
+SELECT kind, project, status, is_bill_complete, metered_chip_hours, billed_chip_hours, metered_cost, billed_cost,
 	difference, quantity_difference, rate_difference, credits
 FROM tco.reconciliation ORDER BY kind, project;
 
@@ -45,9 +45,9 @@ SET timezone = UTC;
 
 -- The day is complete once the export runs 48 hours past it, and not while a second source lags.
 SELECT rows FROM tco.load_billing('g', pg_temp.file(:head, 'x,y,Disk,1,1,0,USD,2026-03-06 20:00,2026-03-07 00:00,hour'));
-SELECT day, tco_internal.bill_is_complete(day) FROM unnest('{2026-03-03,2026-03-04,2026-03-06}'::date[]) day;
+SELECT day, tco_internal.complete_days() @> day AS is_complete FROM unnest('{2026-03-03,2026-03-04,2026-03-06}'::date[]) day;
 SELECT rows FROM tco.load_billing('h', pg_temp.file(:head, 'x,y,Disk,1,1,0,USD,2026-03-02 20:00,2026-03-03 00:00,hour'));
-SELECT DISTINCT bill_complete FROM tco.reconciliation;
+SELECT DISTINCT is_bill_complete FROM tco.reconciliation;
 
 -- A Cost table has no days to compare.
 SELECT rows FROM tco.load_billing('t', :cost_table);
@@ -61,6 +61,6 @@ SELECT rows FROM tco.load_billing('g', pg_temp.file(:head, 'p,us-central1,TpuV5e
 SELECT month, provider, accelerator, plan, chip_hours, rate, price, valid_to FROM tco.paid_rate ORDER BY 2, 3, 4, 1;
 SELECT at, tco.price_at(catalog, 'gcp', 'us-central1', 'tpu-v5e', 'on_demand', at)
 FROM unnest('{2026-02-15,2026-04-15,2026-09-15}'::timestamptz[]) at, (
-	SELECT tco.catalog_agg(provider, region, accelerator, plan, price::tco.price, valid_from, valid_to)
+	SELECT tco.catalog_agg(provider, region, accelerator, plan, price, valid_from, valid_to)
 	FROM tco.paid_rate WHERE price IS NOT NULL) AS c (catalog);
 ROLLBACK;

@@ -21,9 +21,31 @@ WHERE NOT EXISTS (SELECT FROM pg_description d WHERE (d.classoid, d.objoid, d.ob
 	AND NOT EXISTS (SELECT FROM pg_depend d WHERE (d.classid, d.objid, d.deptype) = (m.classid, m.objid, 'i'))
 	AND identity NOT LIKE '%key\_multirange%';
 
+SELECT indexrelid::regclass AS index_without_a_comment FROM relation r JOIN pg_index ON indrelid = r.oid
+WHERE obj_description(indexrelid, 'pg_class') IS NULL AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid);
+SELECT tgname AS trigger_without_a_comment FROM relation r JOIN pg_trigger t ON tgrelid = r.oid
+WHERE obj_description(t.oid, 'pg_trigger') IS NULL;
+
 SELECT identity, attname AS public_column_without_a_comment
 FROM relation JOIN pg_attribute ON attrelid = oid AND attnum > 0
 WHERE schema = 'tco' AND col_description(oid, attnum) IS NULL;
+
+-- The naming scheme, as docs/reference.md states it.
+CREATE TEMP VIEW public_column AS
+SELECT relname, attname, atttypid::regtype::text AS type FROM pg_class c JOIN pg_attribute ON attrelid = c.oid AND attnum > 0
+WHERE relnamespace = 'tco'::regnamespace AND relkind IN ('r', 'v', 'c');
+SELECT relname AS plural FROM relation WHERE schema = 'tco' AND relname ~ '[^su]s$';
+SELECT relname AS not_named_for_its_function FROM pg_class c
+WHERE relnamespace = 'tco'::regnamespace AND relkind = 'c'
+	AND NOT EXISTS (SELECT FROM routine WHERE schema = 'tco' AND prorettype = c.reltype AND proname || '_result' = c.relname);
+SELECT identity AS misnamed_aggregate FROM routine WHERE schema = 'tco' AND (prokind = 'a') <> (proname ~ '_agg$');
+SELECT relname, attname AS misnamed_boolean FROM public_column WHERE (type = 'boolean') <> (attname ~ '^is_');
+SELECT relname, attname AS misnamed_time FROM public_column
+WHERE attname ~ '_(at|time)$' AND type <> 'timestamp with time zone' OR attname ~ '_(on|date)$' AND type <> 'date';
+SELECT relname, attname AS number_that_is_not_numeric FROM public_column
+WHERE type IN ('smallint', 'integer', 'bigint', 'real', 'double precision', 'money');
+SELECT identity AS options_are_not_last FROM routine
+WHERE schema = 'tco' AND 'options' = ANY (proargnames) AND pg_get_function_arguments(oid) !~ 'options jsonb DEFAULT ''{}''::jsonb$';
 
 SELECT identity AS not_dumped FROM relation
 WHERE relkind NOT IN ('v', 'c') AND oid <> ALL ((SELECT extconfig FROM pg_extension WHERE extname = 'tco')::oid[]);

@@ -38,9 +38,9 @@ CREATE TEMP TABLE factors AS SELECT '{"accelerator": "x", "count": 10, "utilizat
 -- 3,504 used hours draw 350.40 and the other 3,796 draw 75.92. From month 13, 5% of 250 and 10% of
 -- 426.32, and the rent halves. In month 14 the chips sell for a quarter and cost 5% more; in month 20
 -- those sell for half, and the hall for its salvage.
-SELECT month, on_date, kind, name, cash_flow, chip_hours
+SELECT month_number, on_date, kind, name, cash_flow, chip_hours
 FROM factors, tco.cash_flows(c, '20 months', 0, '2 USD/chip-hour', '{"rent_growth": -0.5}')
-WHERE month IN (0, 2, 3) OR (month = 14 AND kind IN ('price_growth', 'use')) OR kind IN ('resale', 'replacement');
+WHERE month_number IN (0, 2, 3) OR (month_number = 14 AND kind IN ('price_growth', 'use')) OR kind IN ('resale', 'replacement');
 
 -- The rows add up exactly to the appraisal. Book value: half of 12,600, and 6,000 less 18 x 90.
 SELECT sum(present_value) = a.npv AS adds_up, sum(chip_hours) AS "18 x 3,504", a.book_value AS "10,680",

@@ -28,7 +28,7 @@ SELECT cardinality(d) AS "95", d[:2] AS "{20,16}", d[24] AS "80", d[90:] AS "{16
 FROM tco.hourly_demand('tpu-v5e', '-infinity') d;
 SELECT cardinality(d) AS "95", d[:2] AS "{4,0}" FROM tco.hourly_demand('tpu-v5e', '-infinity', options => '{"region": "XX-test2"}') d;
 
-CREATE FUNCTION pg_temp.advice(options jsonb, region text = 'xx-test1') RETURNS tco.commitment_verdict LANGUAGE sql
+CREATE FUNCTION pg_temp.advice(options jsonb, region text = 'xx-test1') RETURNS tco.commitment_advice_result LANGUAGE sql
 RETURN tco.tpu_commitment_advice('tpu-v5e', region, 'commit_1y', '2025-01-01', '2025-03-06', options);
 SELECT status, reason FROM pg_temp.advice('{}');
 INSERT INTO tco.offer (provider, region, accelerator, plan, price) VALUES
@@ -48,6 +48,14 @@ SELECT options, existing_chips, chips FROM unnest(ARRAY['{}', '{"slice": 8}', '{
 
 -- 8 chips: 722 x 1.20 - 608 = 258.4. 16 chips: 902 x 1.20 - 1,216 = -133.6.
 SELECT chips, saving, is_best FROM tco.tpu_commitment_curve('tpu-v5e', 'xx-test1', 'commit_1y', '2025-01-01', '2025-03-06', '{"slice": 8}');
+
+-- Signed for later: 5 chips, then their renewal at 7, and 2 more beside that. At most 9 are held at once.
+SAVEPOINT unsigned;
+INSERT INTO tco.commitment (name, accelerator, region, chips, rate, starts_at, term)
+SELECT name, 'tpu-v5e', 'xx-test1', chips, '0.80 USD/chip-hour', starts_at::timestamptz, '1 year'
+FROM (VALUES ('signed', 5, '2150-01-01'), ('renewal', 7, '2151-01-01'), ('more', 2, '2151-06-01')) t (name, chips, starts_at);
+SELECT existing_chips AS "9", chips AS "7" FROM pg_temp.advice('{"min_days": 3}');
+ROLLBACK TO unsigned;
 
 -- Seeded TPUs, one of unknown size, give the ledger's own hours, with and without their idle time.
 INSERT INTO tco_internal.tpu (tpu_id, kind, project, region, zone, name, accelerator, chips, created_at, last_seen_at)
@@ -72,7 +80,8 @@ SELECT pg_temp.errors_of(
 	$$tco.hourly_demand('h100', '2025-03-02', '2025-03-01')$$,
 	$$tco.hourly_demand('h100', options => '{"mesure": "busy"}')$$,
 	$$tco.hourly_demand('h100', options => '{"measure": "idle"}')$$,
-	$$tco.tpu_commitment_advice('tpu-v5e', 'xx-test1', 'spot')$$);
+	$$tco.tpu_commitment_advice('tpu-v5e', 'xx-test1', 'spot')$$,
+	$$tco.tpu_commitment_advice('tpu-v5e', 'xx-test1', to_time => 'infinity')$$);
 
 -- Measured demand is cost data; the pure functions are everyone's.
 CREATE ROLE regress_tco_stranger;

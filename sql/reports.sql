@@ -21,8 +21,8 @@ CALL tco.refresh_reports();
 
 SELECT provider, accelerator, project, team, basis, cost, idle_cost, currency, chip_hours, unpriced_chip_hours
 FROM tco.report_daily_cost WHERE day = '2026-03-01' ORDER BY 1, 2, 4;
-SELECT pool, state, chip_hours, cost FROM tco.report_hours WHERE day = '2026-03-01' ORDER BY 1, 2;
-SELECT name, status, chip_hours, used_chip_hours, utilization, unused_cost FROM tco.report_commitments;
+SELECT pool, state, chip_hours, cost FROM tco.report_daily_use WHERE day = '2026-03-01' ORDER BY 1, 2;
+SELECT name, status, chip_hours, used_chip_hours, utilization, unused_cost FROM tco.report_commitment;
 SELECT * FROM tco.report_depreciation;
 
 -- Unmeasured: the lab's 904 and AWS's H100s. The v5e price is dated after the use, so it is not stale.
@@ -41,7 +41,7 @@ BEGIN
 	EXECUTE everything INTO incremental;
 	CALL tco.refresh_reports('{"rebuild": true}');
 	EXECUTE 'SELECT (' || everything || ') = $1' INTO equal USING incremental;
-	equal := equal AND ARRAY(SELECT r::text FROM tco.report_bill_vs_meter r ORDER BY 1)
+	equal := equal AND ARRAY(SELECT r::text FROM tco.report_reconciliation r ORDER BY 1)
 		= ARRAY(SELECT r::text FROM tco.reconciliation r ORDER BY 1);
 	equal := equal AND ARRAY(
 			SELECT (month, team, cost, currency) FROM tco.report_showback WHERE cost <> 0 AND month = '2026-03-01' ORDER BY 1)::text
@@ -80,7 +80,7 @@ ROLLBACK TO before_changes;
 
 -- Until a refresh, the use of a new commitment is unknown, not full.
 INSERT INTO tco.commitment VALUES ('new', 'tpu-v6e', 'us-east5', 4, '1 USD/chip-hour', '2026-03-01', '1 day');
-SELECT name, utilization, unused_cost FROM tco.report_commitments ORDER BY 1;
+SELECT name, utilization, unused_cost FROM tco.report_commitment ORDER BY 1;
 ROLLBACK TO before_changes;
 
 -- Closing March freezes it. A later correction of 60, and a new policy, leave it as it was.
@@ -127,7 +127,7 @@ CALL tco.refresh_reports();
 SELECT daily_rate, projected_cost = 240 * ((month + interval '1 month')::date - month) AS projected, status,
 	coalesce(cost, 0) = 10 * floor(extract(epoch FROM now() - month) / 3600) AS so_far
 FROM tco.report_month_to_date WHERE currency = 'CHF';
-SELECT * FROM tco.report_clusters;
+SELECT * FROM tco.report_cluster;
 SELECT * FROM tco.report_rent_curve WHERE utilization IN (0.1, 0.4, 1);
 SELECT source, status FROM tco.report_freshness ORDER BY 1;
 ROLLBACK;

@@ -77,11 +77,11 @@ TABLE google;
 SAVEPOINT before_odd_bills;
 SELECT pg_temp.load('google', $$
 Google Cloud,2026-03-01,2026-03-01,2026-04-01,ml,,Tax,Tax,1,Units,5,5,USD,$$);
-SELECT tco_internal.bill_is_complete('2026-03-02') AS after_a_month_of_tax;
+SELECT tco_internal.complete_days() @> date '2026-03-02' AS after_a_month_of_tax;
 SELECT pg_temp.load('google', $$
 Google Cloud,2026-05-01,2026-04-10,2026-04-11,ml,us-west4,Usage,Storage,1,GB,5,5,USD,
 Google Cloud,2026-05-01,2026-05-20,2026-05-21,ml,us-west4,Usage,Storage,1,GB,5,5,USD,$$);
-SELECT tco_internal.bill_is_complete('2026-04-10') AS corrected_day, tco_internal.bill_is_complete('2026-05-02') AS own_day;
+SELECT tco_internal.complete_days() @> date '2026-04-10' AS corrected_day, tco_internal.complete_days() @> date '2026-05-02' AS own_day;
 ROLLBACK TO before_odd_bills;
 
 -- A commitment of 16 chips covers the 8 that run. The bill has the fee, 192, in another project and the

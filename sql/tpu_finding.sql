@@ -49,7 +49,7 @@ INSERT INTO tco.finding_threshold (project, startup_grace) VALUES ('p', '3 hours
 SELECT string_agg(name, ' ') FROM found WHERE rule = 'idle';
 
 -- Snoozes: one that holds, one that has run out, and ones for another rule and project.
-INSERT INTO tco.finding_snooze (name, project, rule, until) VALUES
+INSERT INTO tco.finding_snooze (name, project, rule, ends_at) VALUES
 	('month', '*', 'idle', 'infinity'), ('idle', '*', '*', '2000-01-01'), ('idle', 'q', '*', 'infinity');
 SELECT name, rule FROM found WHERE name IN ('idle', 'month');
 SELECT pg_temp.error_of(statement) FROM unnest(ARRAY[

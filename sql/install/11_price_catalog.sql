@@ -38,7 +38,7 @@ COMMENT ON CAST (jsonb AS tco.price_catalog) IS 'read an array of offers';
 CREATE CAST (tco.price_catalog AS jsonb) WITH INOUT AS ASSIGNMENT;
 COMMENT ON CAST (tco.price_catalog AS jsonb) IS 'the offers as an array';
 
-CREATE TYPE tco.catalog_offer AS (
+CREATE TYPE tco.offers_result AS (
 	provider text,
 	region text,
 	accelerator text,
@@ -48,9 +48,9 @@ CREATE TYPE tco.catalog_offer AS (
 	valid_to timestamptz,
 	source text
 );
-COMMENT ON TYPE tco.catalog_offer IS 'a row of offers()';
+COMMENT ON TYPE tco.offers_result IS 'a row of offers()';
 
-CREATE FUNCTION tco.offers(catalog tco.price_catalog) RETURNS SETOF tco.catalog_offer
+CREATE FUNCTION tco.offers(catalog tco.price_catalog) RETURNS SETOF tco.offers_result
 	AS 'MODULE_PATHNAME', 'tco_offers' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION tco.offers(tco.price_catalog) IS 'the offers of a catalog, by key and time';
 

@@ -1,5 +1,5 @@
 
--- The cluster type, and the table of named clusters.
+-- The cluster type.
 
 CREATE TYPE tco.cluster;
 
@@ -39,14 +39,3 @@ COMMENT ON CAST (jsonb AS tco.cluster) IS 'check a JSON object as a cluster';
 
 CREATE CAST (tco.cluster AS jsonb) WITH FUNCTION tco_internal.cluster_to_jsonb(tco.cluster) AS ASSIGNMENT;
 COMMENT ON CAST (tco.cluster AS jsonb) IS 'the JSON object that a cluster was made from';
-
-CREATE TABLE tco.named_cluster (
-	name text PRIMARY KEY,
-	definition tco.cluster NOT NULL,
-	retired_on date
-);
-COMMENT ON TABLE tco.named_cluster IS 'your clusters; one with an in_service date counts as owned';
-COMMENT ON COLUMN tco.named_cluster.name IS 'your name for the cluster';
-COMMENT ON COLUMN tco.named_cluster.definition IS 'its chips and costs';
-COMMENT ON COLUMN tco.named_cluster.retired_on IS 'the first day on which it no longer costs anything';
-SELECT pg_catalog.pg_extension_config_dump('tco.named_cluster', '');

@@ -9,7 +9,7 @@ COMMENT ON FUNCTION tco.amortized_cost(
 	numeric, date, interval, date, date, text, numeric, numeric) IS
 	'the part of an asset''s cost that falls in a period';
 
-CREATE TYPE tco.amortization_period AS (
+CREATE TYPE tco.amortization_schedule_result AS (
 	from_date date,
 	to_date date,
 	amount numeric,
@@ -17,11 +17,11 @@ CREATE TYPE tco.amortization_period AS (
 	interest numeric,
 	book_value numeric
 );
-COMMENT ON TYPE tco.amortization_period IS 'a row of amortization_schedule()';
+COMMENT ON TYPE tco.amortization_schedule_result IS 'a row of amortization_schedule()';
 
 CREATE FUNCTION tco.amortization_schedule(
 	cost numeric, in_service date, life interval, method text = 'straight_line',
-	salvage numeric = 0, annual_rate numeric = NULL, scale integer = 2) RETURNS SETOF tco.amortization_period
+	salvage numeric = 0, annual_rate numeric = NULL, scale integer = 2) RETURNS SETOF tco.amortization_schedule_result
 	AS 'MODULE_PATHNAME', 'tco_amortization_schedule' LANGUAGE C IMMUTABLE PARALLEL SAFE ROWS 48;
 COMMENT ON FUNCTION tco.amortization_schedule(
 	numeric, date, interval, text, numeric, numeric, integer) IS 'an asset''s cost by service month';

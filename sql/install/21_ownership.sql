@@ -53,16 +53,16 @@ CREATE AGGREGATE tco.per_gpu_hour_agg(cost numeric, gpu_hours numeric, utilizati
 COMMENT ON AGGREGATE tco.per_gpu_hour_agg(numeric, numeric, numeric) IS
 	'the sum of cost over the sum of used hours';
 
-CREATE TYPE tco.cost_line AS (
+CREATE TYPE tco.breakdown_result AS (
 	kind text,
 	category text,
 	name text,
 	annual_cost numeric,
 	share numeric
 );
-COMMENT ON TYPE tco.cost_line IS 'a row of breakdown()';
+COMMENT ON TYPE tco.breakdown_result IS 'a row of breakdown()';
 
-CREATE FUNCTION tco.breakdown(cluster tco.cluster) RETURNS SETOF tco.cost_line
+CREATE FUNCTION tco.breakdown(cluster tco.cluster) RETURNS SETOF tco.breakdown_result
 	AS 'MODULE_PATHNAME', 'tco_breakdown' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100 ROWS 20;
 COMMENT ON FUNCTION tco.breakdown(tco.cluster) IS 'a cluster''s yearly cost by line';
 
@@ -83,7 +83,7 @@ CREATE FUNCTION tco.breakeven_utilization(cluster tco.cluster, rent tco.price) R
 COMMENT ON FUNCTION tco.breakeven_utilization(tco.cluster, tco.price) IS
 	'the utilization above which owning beats a rent paid for used hours';
 
-CREATE TYPE tco.rent_comparison AS (
+CREATE TYPE tco.utilization_sensitivity_result AS (
 	utilization numeric,
 	own_per_used_hour numeric,
 	rent_per_used_hour numeric,
@@ -92,11 +92,11 @@ CREATE TYPE tco.rent_comparison AS (
 	annual_saving numeric,
 	currency text
 );
-COMMENT ON TYPE tco.rent_comparison IS 'a row of utilization_sensitivity()';
+COMMENT ON TYPE tco.utilization_sensitivity_result IS 'a row of utilization_sensitivity()';
 
 CREATE FUNCTION tco.utilization_sensitivity(
 	cluster tco.cluster, rent tco.price, rent_paid_for text = 'used_hours',
-	utilizations numeric[] = '{0.50, 0.65, 0.75, 0.85, 0.95}') RETURNS SETOF tco.rent_comparison
+	utilizations numeric[] = '{0.50, 0.65, 0.75, 0.85, 0.95}') RETURNS SETOF tco.utilization_sensitivity_result
 	AS 'MODULE_PATHNAME', 'tco_utilization_sensitivity' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100 ROWS 5;
 COMMENT ON FUNCTION tco.utilization_sensitivity(tco.cluster, tco.price, text, numeric[]) IS
 	'owning against a rent, at several utilizations';
@@ -105,36 +105,3 @@ CREATE FUNCTION tco.breakeven_months(upfront numeric, monthly_saving numeric) RE
 	AS 'MODULE_PATHNAME', 'tco_breakeven_months' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION tco.breakeven_months(numeric, numeric) IS
 	'months until a saving repays an outlay, or Infinity';
-
-CREATE FUNCTION tco_internal.flow_combine(internal, internal) RETURNS internal
-	AS 'MODULE_PATHNAME', 'tco_flow_combine' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION tco_internal.flow_combine(internal, internal) IS
-	'combine function of aggregates over cash flows';
-
-CREATE FUNCTION tco_internal.flow_serialize(internal) RETURNS bytea
-	AS 'MODULE_PATHNAME', 'tco_flow_serialize' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION tco_internal.flow_serialize(internal) IS
-	'serial function of aggregates over cash flows';
-
-CREATE FUNCTION tco_internal.flow_deserialize(bytea, internal) RETURNS internal
-	AS 'MODULE_PATHNAME', 'tco_flow_deserialize' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION tco_internal.flow_deserialize(bytea, internal) IS
-	'deserial function of aggregates over cash flows';
-
-CREATE FUNCTION tco_internal.breakeven_final(internal) RETURNS date
-	AS 'MODULE_PATHNAME', 'tco_breakeven_final' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION tco_internal.breakeven_final(internal) IS 'final function of breakeven_agg';
-
-CREATE FUNCTION tco_internal.flow_accum(internal, date, numeric) RETURNS internal
-	AS 'MODULE_PATHNAME', 'tco_flow_accum' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION tco_internal.flow_accum(internal, date, numeric) IS
-	'transition function of breakeven_agg';
-
-CREATE AGGREGATE tco.breakeven_agg(on_date date, cash_flow numeric) (
-	STYPE = internal, SSPACE = 4096, PARALLEL = SAFE,
-	SFUNC = tco_internal.flow_accum, FINALFUNC = tco_internal.breakeven_final,
-	COMBINEFUNC = tco_internal.flow_combine,
-	SERIALFUNC = tco_internal.flow_serialize, DESERIALFUNC = tco_internal.flow_deserialize
-);
-COMMENT ON AGGREGATE tco.breakeven_agg(date, numeric) IS
-	'the date from which the running total stays at or above 0, or infinity';

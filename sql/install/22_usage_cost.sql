@@ -9,13 +9,13 @@ COMMENT ON FUNCTION tco.cost(
 	tco.price_catalog, text, text, text, text, timestamptz, timestamptz, numeric) IS
 	'the cost of chips over a period, or NULL if any part has no price';
 
-CREATE TYPE tco.usage_cost AS (
+CREATE TYPE tco.cost_agg_result AS (
 	cost numeric,
 	currency text,
 	chip_hours numeric,
 	unpriced_chip_hours numeric
 );
-COMMENT ON TYPE tco.usage_cost IS 'the result of cost_agg()';
+COMMENT ON TYPE tco.cost_agg_result IS 'the result of cost_agg()';
 
 CREATE FUNCTION tco_internal.cost_combine(internal, internal) RETURNS internal
 	AS 'MODULE_PATHNAME', 'tco_cost_combine' LANGUAGE C IMMUTABLE PARALLEL SAFE;
@@ -31,7 +31,7 @@ CREATE FUNCTION tco_internal.cost_deserialize(bytea, internal) RETURNS internal
 COMMENT ON FUNCTION tco_internal.cost_deserialize(bytea, internal) IS
 	'deserial function of cost_agg';
 
-CREATE FUNCTION tco_internal.cost_final(internal) RETURNS tco.usage_cost
+CREATE FUNCTION tco_internal.cost_final(internal) RETURNS tco.cost_agg_result
 	AS 'MODULE_PATHNAME', 'tco_cost_final' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION tco_internal.cost_final(internal) IS 'final function of cost_agg';
 

@@ -1,13 +1,13 @@
 
 -- Facts about accelerators.
 
-CREATE TYPE tco.tpu_size AS (
+CREATE TYPE tco.tpu_shape_result AS (
 	accelerator text,
 	chips numeric
 );
-COMMENT ON TYPE tco.tpu_size IS 'the result of tpu_shape()';
+COMMENT ON TYPE tco.tpu_shape_result IS 'the result of tpu_shape()';
 
-CREATE FUNCTION tco.tpu_shape(name text) RETURNS tco.tpu_size
+CREATE FUNCTION tco.tpu_shape(name text) RETURNS tco.tpu_shape_result
 	AS 'MODULE_PATHNAME', 'tco_tpu_shape' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION tco.tpu_shape(text) IS
 	'the accelerator and chips of a TPU slice name or machine type, or NULL if it is unknown';

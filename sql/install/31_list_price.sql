@@ -309,7 +309,6 @@ JOIN (VALUES
 	('opencost', 'Cloud Billing Catalog as recorded in sugix/opencost'),
 	('gemma4', 'Cloud Billing Catalog as reported in xbill9/gemma4-dev'),
 	('reading', 'a third party''s reading of the Cloud Billing Catalog'),
-	('gpuhunt', 'dstackai/gpuhunt'),
 	('skypilot', 'SkyPilot catalog')
 ) AS s (source_key, source) USING (source_key);
 COMMENT ON VIEW tco.list_price IS 'the published prices that ship with tco';

@@ -53,6 +53,7 @@ COMMENT ON COLUMN tco.offer.source IS 'where it is from';
 SELECT pg_catalog.pg_extension_config_dump('tco.offer', '');
 
 CREATE INDEX offer_by_catalog ON tco.offer (lower(catalog COLLATE "C"));
+COMMENT ON INDEX tco.offer_by_catalog IS 'finds the rows of one catalog';
 
 -- Without a key, a publication FOR ALL TABLES would otherwise forbid updates.
 ALTER TABLE tco.offer REPLICA IDENTITY FULL;

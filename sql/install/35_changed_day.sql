@@ -9,7 +9,9 @@ CREATE TABLE tco_internal.changed_day (
 );
 COMMENT ON TABLE tco_internal.changed_day IS
 	'for each writer and UTC day, a version that is replaced whenever that day''s rows change';
-SELECT pg_catalog.pg_extension_config_dump('tco_internal.changed_day', '');
+
+-- The triggers of tco.cluster_use fire during a restore too, so what they write must stay out of the dump.
+SELECT pg_catalog.pg_extension_config_dump('tco_internal.changed_day', $$WHERE origin <> 'cluster_use'$$);
 
 -- Each origin has its own rows, so that a long load does not hold up the worker.
 CREATE FUNCTION tco_internal.note_change(origin text, days date[]) RETURNS void

@@ -1,14 +1,5 @@
--- Where to look for TPUs, and what has been found there.
 
-CREATE FUNCTION tco_internal.refuse(name text, requirement text, value text, hint text) RETURNS boolean
-LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-	RAISE invalid_parameter_value USING HINT = hint,
-		MESSAGE = format('%s must be %s, not "%s"', name, requirement, left(value, 100));
-END
-$$;
-COMMENT ON FUNCTION tco_internal.refuse(text, text, text, text) IS
-	'the error of a CHECK constraint, with the value and a hint';
+-- Where to look for TPUs, and what has been found there.
 
 CREATE TABLE tco.gcp_scope (
 	scope text PRIMARY KEY,
@@ -62,17 +53,6 @@ CREATE FUNCTION tco_internal.metered_until() RETURNS timestamptz
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN coalesce((SELECT position FROM tco_internal.gcp_cursor WHERE step = 'meter' AND place = '*'), now());
 COMMENT ON FUNCTION tco_internal.metered_until() IS 'when the last pass began; now, if there was none';
-
-CREATE FUNCTION tco_internal.utc_hour(at timestamptz) RETURNS timestamptz
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN date_bin('1 hour', at, '2000-01-01 00:00+00');
-COMMENT ON FUNCTION tco_internal.utc_hour(timestamptz) IS 'the start of the UTC hour that holds a time';
-
--- Days are 24 hours here, whatever the session's time zone.
-CREATE FUNCTION tco_internal.utc_plus(at timestamptz, length interval) RETURNS timestamptz
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN timezone('UTC', timezone('UTC', at) + length);
-COMMENT ON FUNCTION tco_internal.utc_plus(timestamptz, interval) IS 'a time plus an interval, in UTC';
 
 CREATE FUNCTION tco_internal.zone_region(zone text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -148,7 +128,7 @@ SELECT pg_catalog.pg_extension_config_dump('tco_internal.reservation', '');
 
 CREATE VIEW tco.tpu_history AS
 SELECT s.tpu_id::numeric, t.project, t.zone, t.name, s.from_time, s.to_time, s.state, s.plan, s.labels,
-	s.billed, s.assumed
+	s.billed AS is_billed, s.assumed AS is_assumed
 FROM tco_internal.tpu_span s
 JOIN tco_internal.tpu t USING (tpu_id);
 COMMENT ON VIEW tco.tpu_history IS 'each TPU''s periods of one state, plan and set of labels';
@@ -161,5 +141,5 @@ COMMENT ON COLUMN tco.tpu_history.to_time IS 'when it ended; NULL for the presen
 COMMENT ON COLUMN tco.tpu_history.state IS 'Google''s state, or UNWATCHED once no scope holds the TPU';
 COMMENT ON COLUMN tco.tpu_history.plan IS 'how it was bought';
 COMMENT ON COLUMN tco.tpu_history.labels IS 'its labels';
-COMMENT ON COLUMN tco.tpu_history.billed IS 'whether Google charges for that state';
-COMMENT ON COLUMN tco.tpu_history.assumed IS 'true if tco did not see this period for itself';
+COMMENT ON COLUMN tco.tpu_history.is_billed IS 'whether Google charges for that state';
+COMMENT ON COLUMN tco.tpu_history.is_assumed IS 'true if tco did not see this period for itself';

@@ -1,3 +1,4 @@
+
 -- What the TPUs were doing.
 --
 -- Time is cut into slots of five minutes. A slot is busy if any chip of the TPU was, idle if every
@@ -76,11 +77,6 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN bit_count(slots::bit(12));
 COMMENT ON FUNCTION tco_internal.slot_count(integer) IS 'how many slots are marked';
 
-CREATE FUNCTION tco_internal.microseconds(from_time timestamptz, to_time timestamptz) RETURNS bigint
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN (extract(epoch FROM to_time - from_time) * 1000000)::bigint;
-COMMENT ON FUNCTION tco_internal.microseconds(timestamptz, timestamptz) IS 'the length of a period';
-
 CREATE FUNCTION tco_internal.marked_before(slots integer, offset_us bigint) RETURNS bigint
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN tco_internal.slot_count(slots & ((1 << (offset_us / 300000000)::integer) - 1)) * 300000000
@@ -122,14 +118,14 @@ COMMENT ON COLUMN tco.tpu_utilization.memory IS 'mean share of accelerator memor
 COMMENT ON COLUMN tco.tpu_utilization.idle_seconds IS 'the longest that all its tensorcores had been idle';
 
 CREATE VIEW tco.tpu_sample AS
-SELECT tpu_id::numeric, from_time, attribution, busy,
+SELECT tpu_id::numeric, from_time, attribution, busy AS is_busy,
 	duty_cycle::numeric, tensorcore::numeric, memory::numeric, idle_seconds::numeric
 FROM tco_internal.tpu_sample;
 COMMENT ON VIEW tco.tpu_sample IS 'five-minute readings of each TPU, kept for tco.sample_retention';
 COMMENT ON COLUMN tco.tpu_sample.tpu_id IS 'the TPU';
 COMMENT ON COLUMN tco.tpu_sample.from_time IS 'the start of the five minutes';
 COMMENT ON COLUMN tco.tpu_sample.attribution IS 'how the readings were tied to it';
-COMMENT ON COLUMN tco.tpu_sample.busy IS 'true if a chip was busy, false if every host read idle, else NULL';
+COMMENT ON COLUMN tco.tpu_sample.is_busy IS 'true if a chip was busy, false if every host read idle, else NULL';
 COMMENT ON COLUMN tco.tpu_sample.duty_cycle IS 'mean over the chips that reported it, from 0 to 1';
 COMMENT ON COLUMN tco.tpu_sample.tensorcore IS 'mean tensorcore utilization, from 0 to 1';
 COMMENT ON COLUMN tco.tpu_sample.memory IS 'share of accelerator memory in use';

@@ -1,14 +1,5 @@
--- Commitments, matched hour by hour to the TPUs of their accelerator and region.
 
--- Shares of a running total, subtracted from each other, add up exactly to the whole.
-CREATE FUNCTION tco_internal.part_of(whole numeric, part numeric, total numeric) RETURNS numeric
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN CASE
-	WHEN part = 0 THEN whole * 0
-	WHEN part = total THEN whole
-	ELSE div(whole * part * 2000000000000 + total, total * 2) * 0.000000000001 END;
-COMMENT ON FUNCTION tco_internal.part_of(numeric, numeric, numeric) IS
-	'whole * part / total, none of them negative, rounded once to 12 places';
+-- Commitments, matched hour by hour to the TPUs of their accelerator and region.
 
 CREATE FUNCTION tco_internal.takes_commitment(plan text) RETURNS boolean
 LANGUAGE sql IMMUTABLE PARALLEL SAFE

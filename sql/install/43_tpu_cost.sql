@@ -1,3 +1,4 @@
+
 -- What each TPU cost in each hour, and what it costs now.
 
 -- The planner settings keep a plan that was made for small tables right for large ones. The
@@ -73,8 +74,8 @@ BEGIN
 		SELECT *,
 			CASE pricing
 				WHEN 'steady' THEN
-					(tco_internal.part_of(price * chips, length, 3600000000), currency, chip_hours, 0)::tco.usage_cost
-				WHEN 'mixed currencies' THEN (NULL, NULL, chip_hours, chip_hours)::tco.usage_cost
+					(tco_internal.part_of(price * chips, length, 3600000000), currency, chip_hours, 0)::tco.cost_agg_result
+				WHEN 'mixed currencies' THEN (NULL, NULL, chip_hours, chip_hours)::tco.cost_agg_result
 				ELSE (
 					SELECT tco.cost_agg(catalog, 'gcp', region, accelerator, tco_internal.priced_as(p.plan),
 						greatest(p.from_time, this_hour), least(p.to_time, until), chips)

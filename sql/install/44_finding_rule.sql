@@ -1,3 +1,4 @@
+
 -- The rules that name waste, and what users set about them.
 
 CREATE TABLE tco.finding_threshold (
@@ -68,7 +69,7 @@ CREATE TABLE tco.finding_snooze (
 	name text,
 	project text DEFAULT '*',
 	rule text DEFAULT '*',
-	until timestamptz NOT NULL DEFAULT 'infinity',
+	ends_at timestamptz NOT NULL DEFAULT 'infinity',
 	reason text,
 	PRIMARY KEY (name, project, rule),
 	CONSTRAINT rule_is_known CHECK (CASE
@@ -80,14 +81,9 @@ COMMENT ON TABLE tco.finding_snooze IS 'findings that you do not want to see for
 COMMENT ON COLUMN tco.finding_snooze.name IS 'the TPU, commitment or reservation, or * for all';
 COMMENT ON COLUMN tco.finding_snooze.project IS 'its project, or * for any';
 COMMENT ON COLUMN tco.finding_snooze.rule IS 'the rule, or * for all';
-COMMENT ON COLUMN tco.finding_snooze.until IS 'when the finding comes back';
+COMMENT ON COLUMN tco.finding_snooze.ends_at IS 'when the finding comes back';
 COMMENT ON COLUMN tco.finding_snooze.reason IS 'why, for the next reader';
 SELECT pg_catalog.pg_extension_config_dump('tco.finding_snooze', '');
-
-CREATE FUNCTION tco_internal.hours_text(length interval) RETURNS text
-LANGUAGE sql STABLE PARALLEL SAFE
-RETURN trim_scale(round(extract(epoch FROM length) / 3600, 1))::text || ' h';
-COMMENT ON FUNCTION tco_internal.hours_text(interval) IS 'an interval in hours, for evidence';
 
 CREATE FUNCTION tco_internal.slots_from(hour timestamptz, at timestamptz) RETURNS integer
 LANGUAGE sql IMMUTABLE PARALLEL SAFE

@@ -1,3 +1,4 @@
+
 -- Findings: the broken rules, with their money and the command that ends the waste.
 
 CREATE FUNCTION tco_internal.shell_word(word text) RETURNS text
@@ -22,7 +23,7 @@ LANGUAGE sql STABLE PARALLEL SAFE
 RETURN EXISTS (
 	SELECT FROM tco.finding_snooze s
 	WHERE s.name IN ('*', is_snoozed.name) AND s.project IN ('*', is_snoozed.project)
-		AND s.rule IN ('*', is_snoozed.rule) AND s.until > now());
+		AND s.rule IN ('*', is_snoozed.rule) AND s.ends_at > now());
 COMMENT ON FUNCTION tco_internal.is_snoozed(text, text, text) IS 'whether a finding is snoozed';
 
 -- cost() refuses two currencies, and one such TPU must not take the other findings with it.

@@ -1,3 +1,4 @@
+
 -- Storing what Google lists. Each store function is one transaction of a pass, and every listing of
 -- a pass counts as made at the pass's start.
 

@@ -1,3 +1,4 @@
+
 -- Tying Cloud Monitoring's readings to TPUs, and storing them.
 
 CREATE TYPE tco_internal.reading AS (

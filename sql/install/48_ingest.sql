@@ -1,3 +1,4 @@
+
 -- A pass: its entry point, its prices, its log, and the check of its health.
 
 CREATE PROCEDURE tco.ingest()
@@ -142,7 +143,7 @@ WITH last_pass AS (
 	FROM (SELECT greatest(poll_seconds * 3, 900) * interval '1 second' FROM tco_internal.worker_settings()) a (allowed)
 	LEFT JOIN tco_internal.tpu t ON t.deleted_at IS NULL AND t.running_since IS NOT NULL
 )
-SELECT c.item, c.problem IS NULL AS ok, c.problem, CASE WHEN c.problem IS NOT NULL THEN c.fix END AS fix
+SELECT c.item, c.problem IS NULL AS is_ok, c.problem, CASE WHEN c.problem IS NOT NULL THEN c.fix END AS fix
 FROM tco_internal.worker_settings() s, seen, LATERAL (VALUES
 	('worker', CASE WHEN NOT s.preloaded THEN 'tco is not preloaded, so there is no worker'
 			WHEN NOT s.runs_here THEN 'tco.database does not name this database' END,
@@ -175,6 +176,6 @@ LEFT JOIN (VALUES
 WHERE p.status <> 'ok';
 COMMENT ON VIEW tco.ingest_status IS 'what keeps tco from reading Google Cloud, and how to mend it';
 COMMENT ON COLUMN tco.ingest_status.item IS 'what was checked, or the step that did not succeed';
-COMMENT ON COLUMN tco.ingest_status.ok IS 'whether all is well with it';
+COMMENT ON COLUMN tco.ingest_status.is_ok IS 'whether all is well with it';
 COMMENT ON COLUMN tco.ingest_status.problem IS 'what is wrong';
 COMMENT ON COLUMN tco.ingest_status.fix IS 'what to do';

@@ -1,3 +1,4 @@
+
 -- Loaded bills: their rows, the record of each load, and the views over them.
 
 CREATE TABLE tco_internal.billing_source (
@@ -123,6 +124,7 @@ SELECT pg_catalog.pg_extension_config_dump('tco_internal.billing_row', '');
 
 -- Exports are in no order of time, so BRIN would read a month to find a day.
 CREATE INDEX billing_row_start ON tco_internal.billing_row (charge_period_start);
+COMMENT ON INDEX tco_internal.billing_row_start IS 'finds the rows of a period';
 
 -- Without a key, a publication FOR ALL TABLES would otherwise forbid deletes.
 ALTER TABLE tco_internal.billing_row REPLICA IDENTITY FULL;

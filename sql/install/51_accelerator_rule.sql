@@ -1,3 +1,4 @@
+
 -- The rules that tell which charges are for accelerators.
 
 CREATE TABLE tco.accelerator_rule (
@@ -202,8 +203,8 @@ FROM (
 	SELECT provider, charge_description, sku_meter, instance_type, pricing_unit,
 		billing_currency AS currency, count(*)::numeric AS rows,
 		sum(pricing_quantity) AS pricing_quantity, sum(billed_cost) AS billed_cost,
-		sum(effective_cost) AS effective_cost, min(charge_period_start) AS first_seen,
-		max(charge_period_start) AS last_seen
+		sum(effective_cost) AS effective_cost, min(charge_period_start) AS first_seen_at,
+		max(charge_period_start) AS last_seen_at
 	FROM tco.billing
 	WHERE accelerator IS NULL AND charge_category IS DISTINCT FROM 'Tax'
 	GROUP BY 1, 2, 3, 4, 5, 6
@@ -234,5 +235,5 @@ COMMENT ON COLUMN tco.billing_unmatched.rows IS 'how many charges';
 COMMENT ON COLUMN tco.billing_unmatched.pricing_quantity IS 'their quantity';
 COMMENT ON COLUMN tco.billing_unmatched.billed_cost IS 'their billed cost';
 COMMENT ON COLUMN tco.billing_unmatched.effective_cost IS 'their effective cost';
-COMMENT ON COLUMN tco.billing_unmatched.first_seen IS 'the start of the first';
-COMMENT ON COLUMN tco.billing_unmatched.last_seen IS 'the start of the last';
+COMMENT ON COLUMN tco.billing_unmatched.first_seen_at IS 'the start of the first';
+COMMENT ON COLUMN tco.billing_unmatched.last_seen_at IS 'the start of the last';

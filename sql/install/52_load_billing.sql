@@ -1,7 +1,8 @@
+
 -- Loading and removing bills. src/load/load_billing.c writes the new rows; what they replace is
 -- decided here.
 
-CREATE TYPE tco.billing_total AS (
+CREATE TYPE tco.load_billing_result AS (
 	format text,
 	currency text,
 	rows numeric,
@@ -12,7 +13,7 @@ CREATE TYPE tco.billing_total AS (
 	load_id numeric,
 	notes text
 );
-COMMENT ON TYPE tco.billing_total IS 'what load_billing() read and replaced in one currency';
+COMMENT ON TYPE tco.load_billing_result IS 'what load_billing() read and replaced in one currency';
 
 CREATE TYPE tco_internal.deletion AS (
 	load_id bigint,
@@ -246,7 +247,7 @@ COMMENT ON FUNCTION tco_internal.replace_month(tco_internal.live_month, text) IS
 
 CREATE FUNCTION tco_internal.finish_load(
 	load bigint, load_format text, replace text, given_currency text, days date[], load_notes text)
-RETURNS SETOF tco.billing_total
+RETURNS SETOF tco.load_billing_result
 LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
 	fresh tco_internal.live_month;
@@ -297,13 +298,13 @@ COMMENT ON FUNCTION tco_internal.finish_load(bigint, text, text, text, date[], t
 	'delete what a load replaces, complete its record, and return its totals';
 
 CREATE FUNCTION tco.load_billing(source text, path text, currency text = NULL, options jsonb = '{}')
-RETURNS SETOF tco.billing_total
+RETURNS SETOF tco.load_billing_result
 	AS 'MODULE_PATHNAME', 'tco_load_billing' LANGUAGE C VOLATILE PARALLEL UNSAFE ROWS 1;
 COMMENT ON FUNCTION tco.load_billing(text, text, text, jsonb) IS
 	'load a billing export from a file or folder on the server, replacing what it restates';
 
 CREATE FUNCTION tco.load_billing(source text, path oid, currency text = NULL, options jsonb = '{}')
-RETURNS SETOF tco.billing_total
+RETURNS SETOF tco.load_billing_result
 	AS 'MODULE_PATHNAME', 'tco_load_billing' LANGUAGE C VOLATILE PARALLEL UNSAFE ROWS 1;
 COMMENT ON FUNCTION tco.load_billing(text, oid, text, jsonb) IS
 	'load a billing export from a large object, replacing what it restates';

@@ -1,4 +1,5 @@
--- The bill beside the meter, and the rates that were really paid.
+
+-- The bill beside the meter.
 
 -- Google's rows have been seen to arrive up to 35 hours after their usage. Neither a charge for a
 -- whole month nor a late correction shows that the days which it spans have been exported.
@@ -17,11 +18,6 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION tco_internal.complete_days() IS
 	'the UTC days that Google''s loaded exports hold, and run on for 48 hours after';
-
-CREATE FUNCTION tco_internal.bill_is_complete(day date) RETURNS boolean
-LANGUAGE sql STABLE PARALLEL SAFE
-RETURN tco_internal.complete_days() @> day;
-COMMENT ON FUNCTION tco_internal.bill_is_complete(date) IS 'whether a day is one of complete_days()';
 
 CREATE TYPE tco_internal.metered_use AS (
 	day date, project text, region text, accelerator text, currency text, chip_hours numeric, cost numeric,
@@ -91,7 +87,7 @@ COMMENT ON FUNCTION tco_internal.billed_days(timestamptz, timestamptz) IS
 
 CREATE FUNCTION tco_internal.reconcile(from_day date, to_day date, metered tco_internal.metered_use[])
 RETURNS TABLE (
-	day date, kind text, project text, region text, accelerator text, status text, bill_complete boolean,
+	day date, kind text, project text, region text, accelerator text, status text, is_bill_complete boolean,
 	metered_chip_hours numeric, billed_chip_hours numeric, metered_cost numeric, metered_currency text,
 	billed_cost numeric, billed_currency text, difference numeric, quantity_difference numeric,
 	rate_difference numeric, credits numeric)
@@ -117,15 +113,15 @@ BEGIN ATOMIC
 				THEN coalesce(b.cost, 0) - coalesce(m.cost, 0) END AS difference,
 			-- What the hours that differ come to at the meter's rate.
 			CASE WHEN b.kind IS NULL THEN -m.cost WHEN m.kind IS NULL THEN b.cost - b.credits
-				WHEN m.chip_hours > 0 THEN sign(b.chip_hours - m.chip_hours)
-					* tco_internal.part_of(greatest(m.cost, 0), abs(b.chip_hours - m.chip_hours), m.chip_hours)
+				WHEN m.chip_hours > 0 THEN tco_internal.part_of(greatest(m.cost, 0), b.chip_hours - m.chip_hours, m.chip_hours)
 				ELSE 0 END AS quantity
 		FROM meter m FULL JOIN bill b USING (day, key, place)
 	)
 	SELECT day, key[1], key[2], key[3], key[4],
 		coalesce(trouble, CASE WHEN abs(difference) < 0.01 AND coalesce(abs(billed_hours - metered_hours), 0) < 0.01
 			THEN 'match' ELSE 'differs' END),
-		(SELECT tco_internal.complete_days()) @> day, trim_scale(metered_hours), trim_scale(billed_hours), trim_scale(metered_cost), metered_currency,
+		(SELECT tco_internal.complete_days()) @> day,
+		trim_scale(metered_hours), trim_scale(billed_hours), trim_scale(metered_cost), metered_currency,
 		trim_scale(billed_cost), billed_currency, trim_scale(difference),
 		CASE WHEN difference IS NOT NULL THEN trim_scale(quantity) END,
 		trim_scale(difference - quantity - credits), trim_scale(credits)
@@ -143,7 +139,7 @@ COMMENT ON COLUMN tco.reconciliation.project IS 'the project id; NULL for a comm
 COMMENT ON COLUMN tco.reconciliation.region IS 'the region';
 COMMENT ON COLUMN tco.reconciliation.accelerator IS 'the kind of TPU';
 COMMENT ON COLUMN tco.reconciliation.status IS 'match, differs, not billed, not metered, unpriced, currencies differ or spans days';
-COMMENT ON COLUMN tco.reconciliation.bill_complete IS 'false while more of the day''s bill may come, or none is loaded';
+COMMENT ON COLUMN tco.reconciliation.is_bill_complete IS 'false while more of the day''s bill may come, or none is loaded';
 COMMENT ON COLUMN tco.reconciliation.metered_chip_hours IS 'what the meter counted';
 COMMENT ON COLUMN tco.reconciliation.billed_chip_hours IS 'what the bill counted';
 COMMENT ON COLUMN tco.reconciliation.metered_cost IS 'at catalog() and your commitments';
@@ -154,35 +150,3 @@ COMMENT ON COLUMN tco.reconciliation.difference IS 'billed less metered cost; NU
 COMMENT ON COLUMN tco.reconciliation.quantity_difference IS 'the part from other hours, at the meter''s rate';
 COMMENT ON COLUMN tco.reconciliation.rate_difference IS 'the part from another rate, before credits';
 COMMENT ON COLUMN tco.reconciliation.credits IS 'the part from credits';
-
--- A bill does not say which term covered an hour, so all commitments are one plan here.
-CREATE VIEW tco.paid_rate AS
-SELECT month, provider, region, accelerator, plan, chip_hours, effective_cost, rate, currency,
-	tco.make_price(rate, currency, 'chip-hour')::text AS price,
-	tco_internal.midnight(month) AS valid_from,
-	timezone('UTC', lead(month) OVER (
-		PARTITION BY provider, region, accelerator, plan, currency ORDER BY month)::timestamp) AS valid_to
-FROM (
-	SELECT date_trunc('month', charge_period_start AT TIME ZONE 'UTC')::date AS month, provider,
-		coalesce(region_id, '*') AS region, accelerator,
-		CASE WHEN starts_with(plan, 'commit') THEN 'committed' ELSE plan END AS plan,
-		billing_currency AS currency, sum(chip_hours) AS chip_hours, sum(effective_cost) AS effective_cost,
-		CASE WHEN sum(chip_hours) > 0 AND sum(effective_cost) > 0
-			THEN trim_scale(tco_internal.part_of(sum(effective_cost), 1, sum(chip_hours))) END AS rate
-	FROM tco.billing
-	WHERE accelerator IS NOT NULL
-	GROUP BY 1, 2, 3, 4, 5, 6
-) m;
-COMMENT ON VIEW tco.paid_rate IS 'what a chip-hour really cost in each month, with hosts, credits and commitment fees';
-COMMENT ON COLUMN tco.paid_rate.month IS 'the first day of the UTC month of use';
-COMMENT ON COLUMN tco.paid_rate.provider IS 'who billed it';
-COMMENT ON COLUMN tco.paid_rate.region IS 'where, or * if the bill does not say';
-COMMENT ON COLUMN tco.paid_rate.accelerator IS 'the kind of chip';
-COMMENT ON COLUMN tco.paid_rate.plan IS 'how it was bought; committed for any commitment';
-COMMENT ON COLUMN tco.paid_rate.chip_hours IS 'those used';
-COMMENT ON COLUMN tco.paid_rate.effective_cost IS 'their cost';
-COMMENT ON COLUMN tco.paid_rate.rate IS 'cost per chip-hour; NULL unless both are above 0';
-COMMENT ON COLUMN tco.paid_rate.currency IS 'of the cost and the rate';
-COMMENT ON COLUMN tco.paid_rate.price IS 'the same rate, as text that casts to tco.price';
-COMMENT ON COLUMN tco.paid_rate.valid_from IS 'the start of the month';
-COMMENT ON COLUMN tco.paid_rate.valid_to IS 'the start of the next month that has such charges; NULL for the last';

@@ -1,6 +1,7 @@
+
 -- Loading price lists into catalogs. src/load/prices.c reads their lines.
 
-CREATE TYPE tco.price_load AS (
+CREATE TYPE tco.load_prices_result AS (
 	format text,
 	outcome text,
 	reason text,
@@ -8,7 +9,7 @@ CREATE TYPE tco.price_load AS (
 	first_line numeric,
 	example text
 );
-COMMENT ON TYPE tco.price_load IS 'what load_prices() did with some of the prices of a list';
+COMMENT ON TYPE tco.load_prices_result IS 'what load_prices() did with some of the prices of a list';
 
 CREATE TYPE tco_internal.price_line AS (
 	format text,
@@ -137,7 +138,7 @@ COMMENT ON FUNCTION tco_internal.close_prices(text, tco_internal.price_line[]) I
 	'end the offers that a complete list no longer has';
 
 CREATE FUNCTION tco_internal.store_prices(catalog_name text, lines tco_internal.price_line[])
-RETURNS SETOF tco.price_load
+RETURNS SETOF tco.load_prices_result
 LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
 	judged tco_internal.price_line[] := ARRAY(SELECT tco_internal.choose_prices(lines));
@@ -182,7 +183,7 @@ COMMENT ON FUNCTION tco_internal.store_prices(text, tco_internal.price_line[]) I
 	'turn the lines of a list into offers, and report on them';
 
 CREATE FUNCTION tco.load_prices(catalog text, path text, provider text = NULL, options jsonb = '{}')
-RETURNS SETOF tco.price_load
+RETURNS SETOF tco.load_prices_result
 LANGUAGE sql VOLATILE PARALLEL UNSAFE
 BEGIN ATOMIC
 	SELECT * FROM tco_internal.store_prices(catalog, ARRAY(SELECT tco_internal.read_prices(path, provider, options)));
@@ -191,7 +192,7 @@ COMMENT ON FUNCTION tco.load_prices(text, text, text, jsonb) IS
 	'load SkyPilot''s vms.csv or a price sheet on the server into a catalog';
 
 CREATE FUNCTION tco.load_prices(catalog text, path oid, provider text = NULL, options jsonb = '{}')
-RETURNS SETOF tco.price_load
+RETURNS SETOF tco.load_prices_result
 LANGUAGE sql VOLATILE PARALLEL UNSAFE
 BEGIN ATOMIC
 	SELECT * FROM tco_internal.store_prices(catalog, ARRAY(SELECT tco_internal.read_prices(path, provider, options)));

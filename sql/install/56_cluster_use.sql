@@ -1,3 +1,4 @@
+
 -- Hourly use of owned clusters, as a scheduler or DCGM reports it.
 
 CREATE TABLE tco.cluster_use (
@@ -10,6 +11,7 @@ CREATE TABLE tco.cluster_use (
 	CONSTRAINT cluster_use_has_one_row_per_team UNIQUE NULLS NOT DISTINCT (hour, cluster, team),
 	CONSTRAINT hour_is_a_whole_utc_hour CHECK (
 		isfinite(hour) AND date_trunc('hour', hour AT TIME ZONE 'UTC') = hour AT TIME ZONE 'UTC'),
+	CONSTRAINT year_fits_the_ledger CHECK (hour >= '1970-01-01 00:00+00' AND hour < '10000-01-01 00:00+00'),
 	CONSTRAINT chip_hours_are_finite_and_not_negative CHECK (
 		least(allocated_chip_hours, busy_chip_hours, down_chip_hours) >= 0
 		AND greatest(allocated_chip_hours, busy_chip_hours, down_chip_hours) < 'Infinity'),
@@ -27,107 +29,41 @@ SELECT pg_catalog.pg_extension_config_dump('tco.cluster_use', '');
 -- A key with a nullable column cannot identify rows for a publication.
 ALTER TABLE tco.cluster_use REPLICA IDENTITY FULL;
 
-CREATE TYPE tco.cluster_use_load AS (
-	cluster text,
-	rows numeric,
-	replaced_rows numeric,
-	first_hour timestamptz,
-	last_hour timestamptz,
-	allocated_chip_hours numeric,
-	notes text
-);
-COMMENT ON TYPE tco.cluster_use_load IS 'what load_cluster_use() read and replaced for one cluster';
+CREATE INDEX cluster_use_by_cluster ON tco.cluster_use (cluster, hour);
+COMMENT ON INDEX tco.cluster_use_by_cluster IS 'finds the first and last hour of a cluster';
 
-CREATE TYPE tco_internal.use_line AS (
-	file text,
-	line bigint,
-	cluster text,
-	hour timestamptz,
-	team text,
-	allocated numeric,
-	busy numeric,
-	down numeric
-);
-COMMENT ON TYPE tco_internal.use_line IS 'one row of a file of cluster use';
-
-CREATE FUNCTION tco_internal.read_cluster_use(path text, options jsonb) RETURNS SETOF tco_internal.use_line
-	AS 'MODULE_PATHNAME', 'tco_read_cluster_use' LANGUAGE C VOLATILE PARALLEL UNSAFE ROWS 100000;
-COMMENT ON FUNCTION tco_internal.read_cluster_use(text, jsonb) IS 'the rows of a file on the server';
-
-CREATE FUNCTION tco_internal.read_cluster_use(path oid, options jsonb) RETURNS SETOF tco_internal.use_line
-	AS 'MODULE_PATHNAME', 'tco_read_cluster_use' LANGUAGE C VOLATILE PARALLEL UNSAFE ROWS 100000;
-COMMENT ON FUNCTION tco_internal.read_cluster_use(oid, jsonb) IS 'the rows of a large object';
-
-CREATE FUNCTION tco_internal.reject_repeat(use tco_internal.use_line, earlier bigint) RETURNS boolean
-LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+CREATE FUNCTION tco_internal.note_cluster_use() RETURNS trigger
+LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-	RAISE unique_violation USING
-		MESSAGE = format('%s, line %s: cluster "%s", hour %s and team "%s" are on line %s too',
-			use.file, use.line, use.cluster, to_char(use.hour AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI"Z"'),
-			use.team, earlier),
-		HINT = 'Add up the rows of each team and hour first.';
+	-- On another table, old_rows and new_rows could name the caller's views, run here as the owner.
+	IF TG_RELID <> 'tco.cluster_use'::regclass THEN
+		RAISE trigger_protocol_violated USING MESSAGE = format('%s is not tco.cluster_use', TG_RELID::regclass),
+			HINT = 'This trigger function serves that table only.';
+	END IF;
+	IF TG_OP = 'TRUNCATE' THEN
+		DELETE FROM tco_internal.changed_day WHERE origin = 'cluster_use';
+	END IF;
+	IF TG_OP IN ('DELETE', 'UPDATE') THEN
+		PERFORM tco_internal.note_change('cluster_use', array_agg(DISTINCT tco_internal.utc_day(hour))) FROM old_rows;
+	END IF;
+	IF TG_OP IN ('INSERT', 'UPDATE') THEN
+		PERFORM tco_internal.note_change('cluster_use', array_agg(DISTINCT tco_internal.utc_day(hour))) FROM new_rows;
+	END IF;
+	RETURN NULL;
 END
 $$;
-COMMENT ON FUNCTION tco_internal.reject_repeat(tco_internal.use_line, bigint) IS
-	'raise the error for a row whose key an earlier line has';
+COMMENT ON FUNCTION tco_internal.note_cluster_use() IS 'record which days of tco.cluster_use a statement changed';
+REVOKE EXECUTE ON FUNCTION tco_internal.note_cluster_use() FROM PUBLIC;
 
--- One statement, so that the file is read once and may be of any length. One of the paths is NULL.
-CREATE FUNCTION tco_internal.store_cluster_use(path text, object oid, options jsonb)
-RETURNS SETOF tco.cluster_use_load
-LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp SET jit = off AS $$
-BEGIN
-	LOCK TABLE tco.cluster_use IN SHARE ROW EXCLUSIVE MODE;
-	RETURN QUERY
-	WITH use AS MATERIALIZED (
-		SELECT (line).*
-		FROM (
-			SELECT line, lag((line).line) OVER (
-				PARTITION BY (line).hour, (line).cluster, (line).team ORDER BY (line).file, (line).line) AS earlier
-			FROM (
-				SELECT tco_internal.read_cluster_use(path, options)
-				UNION ALL
-				SELECT tco_internal.read_cluster_use(object, options)
-			) AS f (line)
-		) l
-		WHERE CASE WHEN earlier IS NULL THEN true ELSE tco_internal.reject_repeat(line, earlier) END
-	), gone AS (
-		DELETE FROM tco.cluster_use WHERE (cluster, hour) IN (SELECT cluster, hour FROM use)
-		RETURNING cluster
-	), added AS (
-		-- Counting the deleted rows makes them go before the new ones come.
-		INSERT INTO tco.cluster_use
-		SELECT cluster, hour, team, allocated, busy, down FROM use WHERE (SELECT count(*) FROM gone) >= 0
-	)
-	SELECT u.cluster, count(*)::numeric, (SELECT count(*)::numeric FROM gone g WHERE g.cluster = u.cluster),
-		min(hour), max(hour), sum(allocated),
-		CASE WHEN u.cluster NOT IN (SELECT name FROM tco.named_cluster)
-			THEN 'it has no cost until it is in tco.named_cluster' END
-	FROM use u GROUP BY u.cluster ORDER BY u.cluster;
-END
-$$;
-COMMENT ON FUNCTION tco_internal.store_cluster_use(text, oid, jsonb) IS
-	'replace the hours that a file or a large object holds';
-
-CREATE FUNCTION tco.load_cluster_use(path text, options jsonb = '{}') RETURNS SETOF tco.cluster_use_load
-LANGUAGE sql VOLATILE PARALLEL UNSAFE
-BEGIN ATOMIC
-	SELECT * FROM tco_internal.store_cluster_use(path, NULL, options);
-END;
-COMMENT ON FUNCTION tco.load_cluster_use(text, jsonb) IS
-	'load hourly use from a file on the server, replacing those hours of its clusters';
-
-CREATE FUNCTION tco.load_cluster_use(path oid, options jsonb = '{}') RETURNS SETOF tco.cluster_use_load
-LANGUAGE sql VOLATILE PARALLEL UNSAFE
-BEGIN ATOMIC
-	SELECT * FROM tco_internal.store_cluster_use(NULL, path, options);
-END;
-COMMENT ON FUNCTION tco.load_cluster_use(oid, jsonb) IS
-	'load hourly use from a large object, replacing those hours of its clusters';
-
-REVOKE EXECUTE ON FUNCTION
-	tco.load_cluster_use(text, jsonb),
-	tco.load_cluster_use(oid, jsonb),
-	tco_internal.read_cluster_use(text, jsonb),
-	tco_internal.read_cluster_use(oid, jsonb),
-	tco_internal.store_cluster_use(text, oid, jsonb)
-FROM PUBLIC;
+CREATE TRIGGER note_insert AFTER INSERT ON tco.cluster_use REFERENCING NEW TABLE new_rows
+	EXECUTE FUNCTION tco_internal.note_cluster_use();
+CREATE TRIGGER note_update AFTER UPDATE ON tco.cluster_use REFERENCING OLD TABLE old_rows NEW TABLE new_rows
+	EXECUTE FUNCTION tco_internal.note_cluster_use();
+CREATE TRIGGER note_delete AFTER DELETE ON tco.cluster_use REFERENCING OLD TABLE old_rows
+	EXECUTE FUNCTION tco_internal.note_cluster_use();
+CREATE TRIGGER note_truncate AFTER TRUNCATE ON tco.cluster_use
+	EXECUTE FUNCTION tco_internal.note_cluster_use();
+COMMENT ON TRIGGER note_insert ON tco.cluster_use IS 'marks days for the next refresh';
+COMMENT ON TRIGGER note_update ON tco.cluster_use IS 'marks days for the next refresh';
+COMMENT ON TRIGGER note_delete ON tco.cluster_use IS 'marks days for the next refresh';
+COMMENT ON TRIGGER note_truncate ON tco.cluster_use IS 'marks days for the next refresh';

@@ -1,29 +1,6 @@
 
 -- The ledger: every paid chip-hour of owned clusters and cloud TPUs, and where it went.
 
--- One date that cannot be computed with, or centuries of days to roll up, would stop every refresh.
-CREATE FUNCTION tco_internal.check_day(day date, name text) RETURNS boolean
-LANGUAGE sql STABLE STRICT PARALLEL SAFE
-RETURN CASE WHEN NOT isfinite(day) OR day BETWEEN '1970-01-01' AND '9999-12-31' THEN true
-	ELSE tco_internal.refuse(name, 'in the years 1970 to 9999', day::text, 'Check its year.') END;
-COMMENT ON FUNCTION tco_internal.check_day(date, text) IS 'true, or an error for a finite day that the ledger cannot hold';
-
-ALTER TABLE tco.named_cluster ADD CONSTRAINT dates_fit_the_ledger CHECK (
-	tco_internal.check_day((definition::jsonb ->> 'in_service')::date, 'in_service')
-	AND tco_internal.check_day(retired_on, 'retired_on'));
-ALTER TABLE tco.cluster_use ADD CONSTRAINT year_fits_the_ledger CHECK (
-	hour >= '1970-01-01 00:00+00' AND hour < '10000-01-01 00:00+00');
-
-CREATE VIEW tco_internal.cluster_facts AS
-SELECT c.name, c.definition, c.retired_on, lower((j ->> 'accelerator') COLLATE "C") COLLATE "default" AS accelerator,
-	(j ->> 'count')::numeric AS chips, (j ->> 'in_service')::date AS in_service,
-	upper(coalesce(j ->> 'currency', 'USD') COLLATE "C") COLLATE "default" AS currency,
-	CASE WHEN j ->> 'in_service' IS NULL OR c.retired_on <= (j ->> 'in_service')::date THEN 'empty'
-		ELSE tstzrange(tco_internal.midnight((j ->> 'in_service')::date), tco_internal.midnight(c.retired_on))
-	END * tstzrange(NULL, tco_internal.utc_hour(now())) AS owned
-FROM tco.named_cluster c, CAST(c.definition AS jsonb) j;
-COMMENT ON VIEW tco_internal.cluster_facts IS 'each named cluster, and the whole hours so far in which it was owned';
-
 CREATE TYPE tco_internal.ledger_row AS (
 	hour timestamptz, kind text, resource text, name text, provider text, region text, project text,
 	accelerator text, plan text, labels jsonb, team text,

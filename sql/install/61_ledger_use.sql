@@ -1,19 +1,7 @@
 
 -- What the ledger tells: the real cost of an hour, and rent that was paid while own chips were free.
 
-CREATE FUNCTION tco_internal.check_period(from_time timestamptz, to_time timestamptz) RETURNS boolean
-LANGUAGE sql STABLE STRICT PARALLEL SAFE
-RETURN CASE
-	WHEN NOT isfinite(from_time) OR NOT isfinite(to_time) THEN tco_internal.refuse(
-		'a period', 'finite', from_time::text || ' to ' || to_time::text, 'now() can stand for an open end.')
-	WHEN to_time < from_time THEN tco_internal.refuse(
-		'the end of a period', 'at or after its start, ' || from_time::text, to_time::text,
-		'A period runs from its start up to, but not including, its end.')
-	ELSE true END;
-COMMENT ON FUNCTION tco_internal.check_period(timestamptz, timestamptz) IS
-	'true, or an error for a period that is infinite or runs backwards';
-
-CREATE TYPE tco.hourly_rate AS (
+CREATE TYPE tco.ledger_rates_result AS (
 	pool text,
 	accelerator text,
 	chip_hours numeric,
@@ -27,10 +15,10 @@ CREATE TYPE tco.hourly_rate AS (
 	per_busy_hour numeric,
 	currency text
 );
-COMMENT ON TYPE tco.hourly_rate IS 'a row of ledger_rates()';
+COMMENT ON TYPE tco.ledger_rates_result IS 'a row of ledger_rates()';
 
 -- Money whose hours were not measured is left out of a rate, as those hours may have been busy.
-CREATE FUNCTION tco.ledger_rates(from_time timestamptz, to_time timestamptz) RETURNS SETOF tco.hourly_rate
+CREATE FUNCTION tco.ledger_rates(from_time timestamptz, to_time timestamptz) RETURNS SETOF tco.ledger_rates_result
 LANGUAGE sql STABLE STRICT PARALLEL SAFE ROWS 10 SET jit = off
 BEGIN ATOMIC
 	SELECT CASE kind WHEN 'owned' THEN name ELSE provider END, accelerator,
@@ -50,7 +38,7 @@ END;
 COMMENT ON FUNCTION tco.ledger_rates(timestamptz, timestamptz) IS
 	'the cost of a paid, an allocated and a busy hour, for each cluster and each kind of TPU';
 
-CREATE TYPE tco.avoidable_hour AS (
+CREATE TYPE tco.avoidable_rent_result AS (
 	hour timestamptz,
 	accelerator text,
 	rented_chip_hours numeric,
@@ -59,9 +47,9 @@ CREATE TYPE tco.avoidable_hour AS (
 	avoidable_cost numeric,
 	currency text
 );
-COMMENT ON TYPE tco.avoidable_hour IS 'a row of avoidable_rent()';
+COMMENT ON TYPE tco.avoidable_rent_result IS 'a row of avoidable_rent()';
 
-CREATE FUNCTION tco.avoidable_rent(from_time timestamptz, to_time timestamptz) RETURNS SETOF tco.avoidable_hour
+CREATE FUNCTION tco.avoidable_rent(from_time timestamptz, to_time timestamptz) RETURNS SETOF tco.avoidable_rent_result
 LANGUAGE sql STABLE STRICT PARALLEL SAFE SET jit = off
 BEGIN ATOMIC
 	WITH ledger AS MATERIALIZED (

@@ -26,10 +26,14 @@ COMMENT ON TABLE tco_internal.daily_use IS 'the ledger for each cluster, commitm
 CREATE TABLE tco_internal.daily_reconciliation AS SELECT * FROM tco.reconciliation WITH NO DATA;
 COMMENT ON TABLE tco_internal.daily_reconciliation IS 'the rows of tco.reconciliation';
 
-CREATE INDEX ON tco_internal.daily_reconciliation (day);
-CREATE INDEX ON tco_internal.daily_cost (day);
-CREATE INDEX ON tco_internal.daily_rate (day);
-CREATE INDEX ON tco_internal.daily_use (day);
+CREATE INDEX daily_reconciliation_by_day ON tco_internal.daily_reconciliation (day);
+COMMENT ON INDEX tco_internal.daily_reconciliation_by_day IS 'finds the rows of a day';
+CREATE INDEX daily_cost_by_day ON tco_internal.daily_cost (day);
+COMMENT ON INDEX tco_internal.daily_cost_by_day IS 'finds the rows of a day';
+CREATE INDEX daily_rate_by_day ON tco_internal.daily_rate (day);
+COMMENT ON INDEX tco_internal.daily_rate_by_day IS 'finds the rows of a day';
+CREATE INDEX daily_use_by_day ON tco_internal.daily_use (day);
+COMMENT ON INDEX tco_internal.daily_use_by_day IS 'finds the rows of a day';
 
 CREATE FUNCTION tco_internal.roll_up(the_day date) RETURNS void
 LANGUAGE sql VOLATILE STRICT PARALLEL UNSAFE

@@ -9,43 +9,6 @@
  * nothing that users edit needs to announce itself, apart from tco.cluster_use, which is too large.
  */
 
-CREATE FUNCTION tco_internal.note_cluster_use() RETURNS trigger
-LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-	-- On another table, old_rows and new_rows could name the caller's views, run here as the owner.
-	IF TG_RELID <> 'tco.cluster_use'::regclass THEN
-		RAISE trigger_protocol_violated USING MESSAGE = format('%s is not tco.cluster_use', TG_RELID::regclass),
-			HINT = 'This trigger function serves that table only.';
-	END IF;
-	IF TG_OP = 'TRUNCATE' THEN
-		DELETE FROM tco_internal.changed_day WHERE origin = 'cluster_use';
-	END IF;
-	IF TG_OP IN ('DELETE', 'UPDATE') THEN
-		PERFORM tco_internal.note_change('cluster_use', array_agg(DISTINCT tco_internal.utc_day(hour))) FROM old_rows;
-	END IF;
-	IF TG_OP IN ('INSERT', 'UPDATE') THEN
-		PERFORM tco_internal.note_change('cluster_use', array_agg(DISTINCT tco_internal.utc_day(hour))) FROM new_rows;
-	END IF;
-	RETURN NULL;
-END
-$$;
-COMMENT ON FUNCTION tco_internal.note_cluster_use() IS 'record which days of tco.cluster_use a statement changed';
-REVOKE EXECUTE ON FUNCTION tco_internal.note_cluster_use() FROM PUBLIC;
-
-CREATE TRIGGER note_insert AFTER INSERT ON tco.cluster_use REFERENCING NEW TABLE new_rows
-	EXECUTE FUNCTION tco_internal.note_cluster_use();
-CREATE TRIGGER note_update AFTER UPDATE ON tco.cluster_use REFERENCING OLD TABLE old_rows NEW TABLE new_rows
-	EXECUTE FUNCTION tco_internal.note_cluster_use();
-CREATE TRIGGER note_delete AFTER DELETE ON tco.cluster_use REFERENCING OLD TABLE old_rows
-	EXECUTE FUNCTION tco_internal.note_cluster_use();
-CREATE TRIGGER note_truncate AFTER TRUNCATE ON tco.cluster_use
-	EXECUTE FUNCTION tco_internal.note_cluster_use();
-
-CREATE INDEX cluster_use_by_cluster ON tco.cluster_use (cluster, hour);
-
--- The triggers fire during a restore too, so what they write must stay out of the dump.
-SELECT pg_catalog.pg_extension_config_dump('tco_internal.changed_day', $$WHERE origin <> 'cluster_use'$$);
-
 CREATE TABLE tco_internal.rollup_input (
 	digest uuid PRIMARY KEY,
 	has_rows boolean NOT NULL,

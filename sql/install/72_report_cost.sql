@@ -27,37 +27,37 @@ WITH today AS (
 	FROM tco_internal.utc_day(now()) day, tco_internal.month_of(day) month
 ), daily AS MATERIALIZED (
 	SELECT provider, currency, day, sum(cost) AS cost,
-		max(day) FILTER (WHERE day < today) OVER (PARTITION BY provider, currency) AS through,
+		max(day) FILTER (WHERE day < today) OVER (PARTITION BY provider, currency) AS last_day,
 		min(day) OVER (PARTITION BY provider, currency) AS first_day
 	FROM tco_internal.daily_rate, today
 	WHERE day >= last_month AND day < next_month AND currency IS NOT NULL
 	GROUP BY provider, currency, day, today
 ), totals AS (
-	SELECT provider, currency, through,
+	SELECT provider, currency, last_day,
 		sum(cost) FILTER (WHERE day >= month) AS cost,
-		coalesce(sum(cost) FILTER (WHERE day >= month AND day <= through), 0) AS settled,
-		tco_internal.ratio(sum(cost) FILTER (WHERE day > through - 7 AND day <= through),
-			least(7, through - first_day + 1)) AS daily_rate,
+		coalesce(sum(cost) FILTER (WHERE day >= month AND day <= last_day), 0) AS settled,
+		tco_internal.ratio(sum(cost) FILTER (WHERE day > last_day - 7 AND day <= last_day),
+			least(7, last_day - first_day + 1)) AS daily_rate,
 		sum(cost) FILTER (WHERE day < month) AS last_month_cost
 	FROM daily, today
-	GROUP BY provider, currency, through, first_day
+	GROUP BY provider, currency, last_day, first_day
 )
 SELECT month, provider, trim_scale(cost) AS cost, daily_rate,
-	CASE WHEN through >= today - 7 THEN trim_scale(round(settled + daily_rate * (next_month - greatest(through + 1, month)), 2)) END
+	CASE WHEN last_day >= today - 7 THEN trim_scale(round(settled + daily_rate * (next_month - greatest(last_day + 1, month)), 2)) END
 		AS projected_cost,
-	trim_scale(last_month_cost) AS last_month_cost, currency, through,
-	CASE WHEN through >= today - 7 THEN 'projected' WHEN through IS NULL THEN 'no whole day' ELSE 'stale' END AS status
+	trim_scale(last_month_cost) AS last_month_cost, currency, last_day,
+	CASE WHEN last_day >= today - 7 THEN 'projected' WHEN last_day IS NULL THEN 'no whole day' ELSE 'stale' END AS status
 FROM totals, today;
 COMMENT ON VIEW tco.report_month_to_date IS 'this UTC month''s cost so far, and where it is heading';
 COMMENT ON COLUMN tco.report_month_to_date.month IS 'the first day of this month';
 COMMENT ON COLUMN tco.report_month_to_date.provider IS 'gcp, aws, azure, another provider, or owned';
 COMMENT ON COLUMN tco.report_month_to_date.cost IS 'so far; NULL if there are no rows for this month yet';
-COMMENT ON COLUMN tco.report_month_to_date.daily_rate IS 'the mean of the seven days that end with through';
+COMMENT ON COLUMN tco.report_month_to_date.daily_rate IS 'the mean of the seven days that end with last_day';
 COMMENT ON COLUMN tco.report_month_to_date.projected_cost IS
-	'the cost up to through, plus daily_rate for each day after it, to the cent';
+	'the cost up to last_day, plus daily_rate for each day after it, to the cent';
 COMMENT ON COLUMN tco.report_month_to_date.last_month_cost IS 'the whole of last month';
 COMMENT ON COLUMN tco.report_month_to_date.currency IS 'of the costs';
-COMMENT ON COLUMN tco.report_month_to_date.through IS 'the last day before today that has cost';
+COMMENT ON COLUMN tco.report_month_to_date.last_day IS 'the last day before today that has cost';
 COMMENT ON COLUMN tco.report_month_to_date.status IS
 	'projected; or why not: stale after seven days without cost, or no whole day';
 
@@ -89,7 +89,7 @@ SELECT month, trim_scale(before) AS previous_cost, trim_scale(after) AS cost, tr
 	trim_scale(price) AS price_effect, trim_scale(volume) AS volume_effect,
 	trim_scale(chips_after - chips_before - volume - price) AS mix_effect,
 	trim_scale(after - chips_after - before + chips_before) AS other_effect, currency,
-	month < tco_internal.month_of(tco_internal.utc_day(now())) AS month_has_ended
+	month < tco_internal.month_of(tco_internal.utc_day(now())) AS is_month_over
 FROM change,
 	coalesce(tco_internal.ratio((hours_after - hours_before) * chips_before, hours_before), chips_after) volume;
 COMMENT ON VIEW tco.report_cost_change IS 'why each month''s cost differs from the one before; the effects add up exactly';
@@ -105,79 +105,5 @@ COMMENT ON COLUMN tco.report_cost_change.mix_effect IS
 	'a shift between providers, regions, accelerators and plans';
 COMMENT ON COLUMN tco.report_cost_change.other_effect IS 'the change in spend that has no chip-hours';
 COMMENT ON COLUMN tco.report_cost_change.currency IS 'of the costs';
-COMMENT ON COLUMN tco.report_cost_change.month_has_ended IS
+COMMENT ON COLUMN tco.report_cost_change.is_month_over IS
 	'false for the month in progress, which is compared with a whole one';
-
-CREATE VIEW tco.report_bill_vs_meter AS
-SELECT * FROM tco_internal.daily_reconciliation;
-COMMENT ON VIEW tco.report_bill_vs_meter IS 'tco.reconciliation as of the last refresh: Google''s bill against the TPU meter';
-DO $$
-DECLARE
-	c record;
-BEGIN
-	FOR c IN
-		SELECT attname, pg_catalog.col_description(attrelid, attnum) AS comment
-		FROM pg_catalog.pg_attribute WHERE attrelid = 'tco.reconciliation'::regclass
-	LOOP
-		EXECUTE pg_catalog.format('COMMENT ON COLUMN tco.report_bill_vs_meter.%I IS %L', c.attname, c.comment);
-	END LOOP;
-END
-$$;
-
-CREATE VIEW tco.report_trust AS
-SELECT month, trim_scale(sum(cost)) AS cost,
-	trim_scale(sum(CASE basis WHEN 'bill' THEN cost ELSE cost * 0 END)) AS billed_cost,
-	trim_scale(sum(CASE basis WHEN 'meter' THEN cost ELSE cost * 0 END)) AS estimated_cost,
-	trim_scale(sum(stale_cost)) AS stale_cost, trim_scale(sum(assumed_cost)) AS assumed_cost,
-	trim_scale(sum(unmeasured_cost)) AS unmeasured_cost, currency,
-	trim_scale(sum(unpriced_chip_hours)) AS unpriced_chip_hours
-FROM tco_internal.daily_rate
-GROUP BY month, currency;
-COMMENT ON VIEW tco.report_trust IS 'how much of each month''s money rests on weak evidence; the parts can overlap';
-COMMENT ON COLUMN tco.report_trust.month IS 'the first day of the month';
-COMMENT ON COLUMN tco.report_trust.cost IS 'all spend; NULL in the row of the use that has no price';
-COMMENT ON COLUMN tco.report_trust.billed_cost IS 'the part that is from a bill';
-COMMENT ON COLUMN tco.report_trust.estimated_cost IS 'the part that is metered and not yet settled by a bill';
-COMMENT ON COLUMN tco.report_trust.stale_cost IS
-	'the estimate that rests on a shipped price which is undated or over 90 days old';
-COMMENT ON COLUMN tco.report_trust.assumed_cost IS
-	'for time before a TPU was first seen, or a cluster''s hours with more use than chips';
-COMMENT ON COLUMN tco.report_trust.unmeasured_cost IS 'for accelerator hours not known to be busy or idle';
-COMMENT ON COLUMN tco.report_trust.currency IS 'of the costs';
-COMMENT ON COLUMN tco.report_trust.unpriced_chip_hours IS 'use that has no price, and so is in no cost';
-
-CREATE VIEW tco.report_freshness AS
-SELECT source, as_of, round(extract(epoch FROM now() - as_of) / 3600, 1) AS age_hours,
-	CASE WHEN as_of IS NULL THEN 'never' WHEN behind OR as_of < now() - allowed THEN 'stale' ELSE 'fresh' END AS status
-FROM (
-	SELECT 'reports', (SELECT finished_at FROM tco_internal.last_refresh), interval '2 hours',
-		(SELECT count(*) > 1 FROM tco_internal.stale_day)
-	WHERE EXISTS (SELECT FROM tco_internal.current_input WHERE has_rows AND NOT isempty(during))
-	UNION ALL
-	SELECT 'TPUs in ' || s.scope, (
-			SELECT r.finished_at FROM tco.ingest_run r
-			WHERE r.scope = s.scope AND r.status = 'ok' ORDER BY r.pass_at DESC LIMIT 1),
-		'2 hours', false
-	FROM tco.gcp_scope s
-	UNION ALL
-	SELECT 'fetched prices', max(position), '48 hours', false
-	FROM tco_internal.gcp_cursor WHERE step = 'prices' HAVING EXISTS (SELECT FROM tco.gcp_scope)
-	UNION ALL
-	SELECT 'bill ' || l.source, least(max(p.last_end), max(l.loaded_at)), '72 hours', false
-	FROM tco_internal.billing_load l JOIN tco_internal.billing_part p USING (load_id)
-	WHERE p.deleted_rows < p.rows AND l.removed_at IS NULL
-	GROUP BY l.source
-	UNION ALL
-	SELECT 'cluster use', max(hour) + interval '1 hour', '48 hours', false FROM tco.cluster_use HAVING max(hour) IS NOT NULL
-) s (source, as_of, allowed, behind);
-COMMENT ON VIEW tco.report_freshness IS 'how old each source of the reports is';
-COMMENT ON COLUMN tco.report_freshness.source IS
-	'the reports themselves, a scope, the fetched prices, a bill, or cluster use';
-COMMENT ON COLUMN tco.report_freshness.as_of IS 'the time up to which it has data';
-COMMENT ON COLUMN tco.report_freshness.age_hours IS 'how long ago that is';
-COMMENT ON COLUMN tco.report_freshness.status IS
-	'fresh, never, or stale: after 2 hours for reports and TPUs, 72 for a bill, else 48';
-
-CREATE FUNCTION tco.to_csv(query text) RETURNS SETOF text
-	AS 'MODULE_PATHNAME', 'tco_to_csv' LANGUAGE C STABLE STRICT PARALLEL UNSAFE;
-COMMENT ON FUNCTION tco.to_csv(text) IS 'the lines of a query''s result as CSV in which no text can be a formula';

@@ -1,7 +1,7 @@
 
 -- Report views on chips: hours, findings, commitments and owned clusters.
 
-CREATE VIEW tco.report_hours AS
+CREATE VIEW tco.report_daily_use AS
 SELECT day, CASE kind WHEN 'owned' THEN name ELSE 'gcp' END AS pool, coalesce(accelerator, '(none)') AS accelerator,
 	s.state, trim_scale(s.chip_hours) AS chip_hours, trim_scale(s.cost) AS cost, currency
 FROM (
@@ -16,16 +16,16 @@ FROM (
 LATERAL (VALUES ('busy', busy, busy_cost), ('idle', idle, idle_cost), ('unallocated', unallocated, unallocated_cost),
 	('down', down, down_cost), ('unknown', unknown, unknown_cost)) s (state, chip_hours, cost)
 WHERE s.chip_hours <> 0 OR s.cost <> 0;
-COMMENT ON VIEW tco.report_hours IS 'where the paid hours went, by day';
-COMMENT ON COLUMN tco.report_hours.day IS 'the UTC day';
-COMMENT ON COLUMN tco.report_hours.pool IS 'the cluster, or gcp for TPUs and their commitments';
-COMMENT ON COLUMN tco.report_hours.accelerator IS 'the kind of chip';
-COMMENT ON COLUMN tco.report_hours.state IS 'busy, idle, unallocated, down or unknown';
-COMMENT ON COLUMN tco.report_hours.chip_hours IS 'in that state';
-COMMENT ON COLUMN tco.report_hours.cost IS 'of those hours, as metered; NULL if they have no price';
-COMMENT ON COLUMN tco.report_hours.currency IS 'of the cost';
+COMMENT ON VIEW tco.report_daily_use IS 'where the paid hours went, by day';
+COMMENT ON COLUMN tco.report_daily_use.day IS 'the UTC day';
+COMMENT ON COLUMN tco.report_daily_use.pool IS 'the cluster, or gcp for TPUs and their commitments';
+COMMENT ON COLUMN tco.report_daily_use.accelerator IS 'the kind of chip';
+COMMENT ON COLUMN tco.report_daily_use.state IS 'busy, idle, unallocated, down or unknown';
+COMMENT ON COLUMN tco.report_daily_use.chip_hours IS 'in that state';
+COMMENT ON COLUMN tco.report_daily_use.cost IS 'of those hours, as metered; NULL if they have no price';
+COMMENT ON COLUMN tco.report_daily_use.currency IS 'of the cost';
 
-CREATE VIEW tco.report_findings AS
+CREATE VIEW tco.report_finding AS
 SELECT (rank() OVER (PARTITION BY currency ORDER BY monthly_saving DESC NULLS LAST, cost_so_far DESC NULLS LAST))::numeric
 		AS rank,
 	rule, name, project, zone, since, cost_so_far, monthly_saving, currency,
@@ -35,24 +35,24 @@ SELECT (rank() OVER (PARTITION BY currency ORDER BY monthly_saving DESC NULLS LA
 		AS is_main,
 	evidence, action, tpu_id
 FROM tco_internal.open_finding;
-COMMENT ON VIEW tco.report_findings IS 'the open findings by money, as of the last refresh';
-COMMENT ON COLUMN tco.report_findings.rank IS '1 for the largest saving in its currency';
-COMMENT ON COLUMN tco.report_findings.rule IS 'which kind of waste it is';
-COMMENT ON COLUMN tco.report_findings.name IS 'of the TPU, commitment or reservation';
-COMMENT ON COLUMN tco.report_findings.project IS 'where it is';
-COMMENT ON COLUMN tco.report_findings.zone IS 'where it is';
-COMMENT ON COLUMN tco.report_findings.since IS 'when the waste began';
-COMMENT ON COLUMN tco.report_findings.cost_so_far IS 'since then';
-COMMENT ON COLUMN tco.report_findings.monthly_saving IS 'the cash that acting would save in 730 hours';
-COMMENT ON COLUMN tco.report_findings.currency IS 'of the costs';
-COMMENT ON COLUMN tco.report_findings.status IS 'saves cash, no cash saving, or unknown';
-COMMENT ON COLUMN tco.report_findings.is_main IS
+COMMENT ON VIEW tco.report_finding IS 'the open findings by money, as of the last refresh';
+COMMENT ON COLUMN tco.report_finding.rank IS '1 for the largest saving in its currency';
+COMMENT ON COLUMN tco.report_finding.rule IS 'which kind of waste it is';
+COMMENT ON COLUMN tco.report_finding.name IS 'of the TPU, commitment or reservation';
+COMMENT ON COLUMN tco.report_finding.project IS 'where it is';
+COMMENT ON COLUMN tco.report_finding.zone IS 'where it is';
+COMMENT ON COLUMN tco.report_finding.since IS 'when the waste began';
+COMMENT ON COLUMN tco.report_finding.cost_so_far IS 'since then';
+COMMENT ON COLUMN tco.report_finding.monthly_saving IS 'the cash that acting would save in 730 hours';
+COMMENT ON COLUMN tco.report_finding.currency IS 'of the costs';
+COMMENT ON COLUMN tco.report_finding.status IS 'saves cash, no cash saving, or unknown';
+COMMENT ON COLUMN tco.report_finding.is_main IS
 	'the finding of its TPU with the largest saving; add up only these';
-COMMENT ON COLUMN tco.report_findings.evidence IS 'what was seen';
-COMMENT ON COLUMN tco.report_findings.action IS 'the command that would stop it';
-COMMENT ON COLUMN tco.report_findings.tpu_id IS 'the TPU in tco.tpu, if it is one';
+COMMENT ON COLUMN tco.report_finding.evidence IS 'what was seen';
+COMMENT ON COLUMN tco.report_finding.action IS 'the command that would stop it';
+COMMENT ON COLUMN tco.report_finding.tpu_id IS 'the TPU in tco.tpu, if it is one';
 
-CREATE VIEW tco.report_commitments AS
+CREATE VIEW tco.report_commitment AS
 SELECT c.name, c.accelerator, c.region, c.chips, c.starts_at, c.ends_at,
 	greatest(0, ceil(extract(epoch FROM c.ends_at - now()) / 86400)) AS days_left,
 	CASE WHEN now() < c.starts_at THEN 'not started' WHEN now() >= c.ends_at THEN 'expired'
@@ -70,20 +70,20 @@ LEFT JOIN (
 	FROM tco_internal.daily_use WHERE kind = 'commitment' GROUP BY name) u USING (name),
 LATERAL (SELECT CASE WHEN r.metered_until IS NOT NULL THEN tco_internal.ratio(
 	c.chips * greatest(0, extract(epoch FROM least(c.ends_at, r.metered_until) - c.starts_at)), 3600) END) h (chip_hours);
-COMMENT ON VIEW tco.report_commitments IS 'each commitment''s use so far, and its expiry';
-COMMENT ON COLUMN tco.report_commitments.name IS 'of the commitment';
-COMMENT ON COLUMN tco.report_commitments.accelerator IS 'the kind of chip';
-COMMENT ON COLUMN tco.report_commitments.region IS 'where it holds';
-COMMENT ON COLUMN tco.report_commitments.chips IS 'how many';
-COMMENT ON COLUMN tco.report_commitments.starts_at IS 'when it begins';
-COMMENT ON COLUMN tco.report_commitments.ends_at IS 'when it expires';
-COMMENT ON COLUMN tco.report_commitments.days_left IS 'until then';
-COMMENT ON COLUMN tco.report_commitments.status IS 'not started, active, expiring within 90 days, or expired';
-COMMENT ON COLUMN tco.report_commitments.chip_hours IS 'committed so far; NULL from an edit until the next refresh';
-COMMENT ON COLUMN tco.report_commitments.used_chip_hours IS 'the part that TPUs ran on';
-COMMENT ON COLUMN tco.report_commitments.utilization IS 'used_chip_hours over chip_hours';
-COMMENT ON COLUMN tco.report_commitments.unused_cost IS 'the cost of the rest';
-COMMENT ON COLUMN tco.report_commitments.currency IS 'of the cost';
+COMMENT ON VIEW tco.report_commitment IS 'each commitment''s use so far, and its expiry';
+COMMENT ON COLUMN tco.report_commitment.name IS 'of the commitment';
+COMMENT ON COLUMN tco.report_commitment.accelerator IS 'the kind of chip';
+COMMENT ON COLUMN tco.report_commitment.region IS 'where it holds';
+COMMENT ON COLUMN tco.report_commitment.chips IS 'how many';
+COMMENT ON COLUMN tco.report_commitment.starts_at IS 'when it begins';
+COMMENT ON COLUMN tco.report_commitment.ends_at IS 'when it expires';
+COMMENT ON COLUMN tco.report_commitment.days_left IS 'until then';
+COMMENT ON COLUMN tco.report_commitment.status IS 'not started, active, expiring within 90 days, or expired';
+COMMENT ON COLUMN tco.report_commitment.chip_hours IS 'committed so far; NULL from an edit until the next refresh';
+COMMENT ON COLUMN tco.report_commitment.used_chip_hours IS 'the part that TPUs ran on';
+COMMENT ON COLUMN tco.report_commitment.utilization IS 'used_chip_hours over chip_hours';
+COMMENT ON COLUMN tco.report_commitment.unused_cost IS 'the cost of the rest';
+COMMENT ON COLUMN tco.report_commitment.currency IS 'of the cost';
 
 CREATE VIEW tco.report_commitment_use AS
 SELECT day, accelerator, region, trim_scale(used + unused) AS committed_chip_hours, trim_scale(used) AS used_chip_hours,
@@ -123,7 +123,7 @@ LEFT JOIN LATERAL (
 WHERE coalesce(c.retired_on > tco_internal.utc_day(now()), true);
 COMMENT ON VIEW tco_internal.cluster_rent IS 'each cluster that is not retired, with the lowest on-demand rent of its chip';
 
-CREATE VIEW tco.report_clusters AS
+CREATE VIEW tco.report_cluster AS
 SELECT c.name AS cluster, c.accelerator, c.chips, u.utilization,
 	CASE WHEN m.utilization IS NOT NULL THEN 'measured' WHEN u.utilization IS NOT NULL THEN 'assumed' ELSE 'unknown' END
 		AS utilization_basis,
@@ -142,43 +142,37 @@ LEFT JOIN (
 	HAVING sum(busy_chip_hours + idle_chip_hours) > 0 OR sum(unknown_chip_hours) = 0) m USING (name),
 coalesce(m.utilization, (c.definition::jsonb ->> 'utilization')::numeric) u (utilization),
 tco.per_gpu_hour(c.definition, nullif(u.utilization, 0)) own;
-COMMENT ON VIEW tco.report_clusters IS 'each cluster against the lowest on-demand rent, which is paid for used hours only';
-COMMENT ON COLUMN tco.report_clusters.cluster IS 'its name';
-COMMENT ON COLUMN tco.report_clusters.accelerator IS 'the kind of chip';
-COMMENT ON COLUMN tco.report_clusters.chips IS 'how many';
-COMMENT ON COLUMN tco.report_clusters.utilization IS
+COMMENT ON VIEW tco.report_cluster IS 'each cluster against the lowest on-demand rent, which is paid for used hours only';
+COMMENT ON COLUMN tco.report_cluster.cluster IS 'its name';
+COMMENT ON COLUMN tco.report_cluster.accelerator IS 'the kind of chip';
+COMMENT ON COLUMN tco.report_cluster.chips IS 'how many';
+COMMENT ON COLUMN tco.report_cluster.utilization IS
 	'busy hours over measured hours in the last 30 days, or else the cluster''s own figure';
-COMMENT ON COLUMN tco.report_clusters.utilization_basis IS 'measured, assumed or unknown';
-COMMENT ON COLUMN tco.report_clusters.own_per_used_hour IS 'at that utilization; NULL if it is 0 or unknown';
-COMMENT ON COLUMN tco.report_clusters.rent_per_used_hour IS 'the lowest on-demand price in tco.catalog() now';
-COMMENT ON COLUMN tco.report_clusters.rent_provider IS 'who offers it';
-COMMENT ON COLUMN tco.report_clusters.breakeven_utilization IS
+COMMENT ON COLUMN tco.report_cluster.utilization_basis IS 'measured, assumed or unknown';
+COMMENT ON COLUMN tco.report_cluster.own_per_used_hour IS 'at that utilization; NULL if it is 0 or unknown';
+COMMENT ON COLUMN tco.report_cluster.rent_per_used_hour IS 'the lowest on-demand price in tco.catalog() now';
+COMMENT ON COLUMN tco.report_cluster.rent_provider IS 'who offers it';
+COMMENT ON COLUMN tco.report_cluster.breakeven_utilization IS
 	'above which owning wins; over 1 or NULL if it never does';
-COMMENT ON COLUMN tco.report_clusters.winner IS 'own, rent, tie, no rent known, or no utilization known';
-COMMENT ON COLUMN tco.report_clusters.currency IS 'of the costs';
+COMMENT ON COLUMN tco.report_cluster.winner IS 'own, rent, tie, no rent known, or no utilization known';
+COMMENT ON COLUMN tco.report_cluster.currency IS 'of the costs';
 
 CREATE VIEW tco.report_rent_curve AS
-SELECT c.name AS cluster, u.utilization, tco.per_gpu_hour(c.definition, u.utilization) AS own_per_used_hour,
+SELECT c.name AS cluster, c.accelerator, u.utilization, tco.per_gpu_hour(c.definition, u.utilization) AS own_per_used_hour,
 	tco.amount(c.rent) AS rent_per_used_hour, c.currency
 FROM tco_internal.cluster_rent c, (SELECT n * 0.05 FROM generate_series(2, 20) n) u (utilization);
 COMMENT ON VIEW tco.report_rent_curve IS 'the cost of a used hour on each cluster, from 10% to 100% utilization';
 COMMENT ON COLUMN tco.report_rent_curve.cluster IS 'its name';
+COMMENT ON COLUMN tco.report_rent_curve.accelerator IS 'the kind of chip';
 COMMENT ON COLUMN tco.report_rent_curve.utilization IS 'the share of hours used';
 COMMENT ON COLUMN tco.report_rent_curve.own_per_used_hour IS 'at that utilization';
 COMMENT ON COLUMN tco.report_rent_curve.rent_per_used_hour IS
 	'the lowest on-demand price in tco.catalog() now; NULL if there is none';
 COMMENT ON COLUMN tco.report_rent_curve.currency IS 'of the costs';
 
-CREATE FUNCTION tco_internal.months_between(from_date date, to_date date) RETURNS SETOF date
-LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE ROWS 48
-BEGIN ATOMIC
-	SELECT month::date FROM generate_series(tco_internal.month_of(from_date)::timestamp, (to_date - 1)::timestamp, '1 month') month;
-END;
-COMMENT ON FUNCTION tco_internal.months_between(date, date) IS 'the first days of the months that a period touches';
-
 CREATE VIEW tco.report_depreciation AS
 SELECT c.name AS cluster, month, a.depreciation, a.interest, a.running_cost, a.book_value, c.currency,
-	month < tco_internal.month_of(tco_internal.utc_day(now())) AS month_has_ended
+	month < tco_internal.month_of(tco_internal.utc_day(now())) AS is_month_over
 FROM tco_internal.cluster_facts c,
 LATERAL (
 	SELECT least(c.retired_on, greatest(max(c.in_service + (line ->> 'life')::interval)::date, tco_internal.utc_day(now()) + 1))
@@ -193,5 +187,5 @@ COMMENT ON COLUMN tco.report_depreciation.interest IS 'the cost of capital of it
 COMMENT ON COLUMN tco.report_depreciation.running_cost IS 'its opex and power';
 COMMENT ON COLUMN tco.report_depreciation.book_value IS 'at the end of the month, or when it was retired';
 COMMENT ON COLUMN tco.report_depreciation.currency IS 'of the costs';
-COMMENT ON COLUMN tco.report_depreciation.month_has_ended IS
+COMMENT ON COLUMN tco.report_depreciation.is_month_over IS
 	'false for this month and later ones, which are the plan';

@@ -169,7 +169,7 @@ post(Statement *statement, Line line)
 	if (statement->rows != NULL)
 	{
 		TcoField row[] = {
-			tco_field(Int32GetDatum(line.month), true),
+			tco_number(tco_int(line.month)),
 			tco_field(DateADTGetDatum(tco_add_months(statement->start, line.month)),
 					  statement->has_start),
 			tco_text(line.kind),

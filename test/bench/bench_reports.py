@@ -89,7 +89,7 @@ QUERIES = {
         "tco_internal.spend_of_day(day, tco_internal.use_of_day(day)) GROUP BY 1, 2 ORDER BY 1, 2"),
     "the hour ledger": (
         "SELECT day, trim_scale(sum(chip_hours) FILTER (WHERE state = 'idle')), "
-        "trim_scale(sum(chip_hours)) FROM tco.report_hours GROUP BY 1 ORDER BY 1",
+        "trim_scale(sum(chip_hours)) FROM tco.report_daily_use GROUP BY 1 ORDER BY 1",
         "SELECT tco_internal.utc_day(hour), trim_scale(sum(idle_chip_hours)), "
         "trim_scale(sum(chip_hours)) FROM tco_internal.ledger_hours({0}, {1}) "
         "GROUP BY 1 ORDER BY 1"),
@@ -103,13 +103,13 @@ QUERIES = {
         "SELECT month, team, cost FROM tco.report_showback ORDER BY 1, 2",
         "SELECT month, team, cost FROM tco.showback({0}, {1}) ORDER BY 1, 2"),
     "bill against meter": (
-        "SELECT day, trim_scale(sum(difference)) FROM tco.report_bill_vs_meter "
+        "SELECT day, trim_scale(sum(difference)) FROM tco.report_reconciliation "
         "GROUP BY 1 ORDER BY 1",
         "SELECT day, trim_scale(sum(difference)) "
         "FROM tco_internal.reconcile({0}, {1}, (SELECT tco_internal.metered_use({0}, {1}))) "
         "GROUP BY 1 ORDER BY 1"),
     "findings": (
-        "SELECT name, rule, monthly_saving FROM tco.report_findings "
+        "SELECT name, rule, monthly_saving FROM tco.report_finding "
         "ORDER BY 3 DESC NULLS LAST, 1, 2 LIMIT 100",
         "SELECT name, rule, monthly_saving FROM tco.tpu_finding "
         "ORDER BY 3 DESC NULLS LAST, 1, 2 LIMIT 100"),
@@ -119,7 +119,7 @@ HEADLINES = {
     "headline: idle cost": "SELECT sum(idle_cost), min(currency), max(currency) "
                            "FROM tco.report_daily_cost WHERE currency = 'USD'",
     "headline: busy share": "SELECT sum(chip_hours) FILTER (WHERE state = 'busy') / "
-                            "sum(chip_hours) FROM tco.report_hours WHERE state <> 'unknown'",
+                            "sum(chip_hours) FROM tco.report_daily_use WHERE state <> 'unknown'",
     **{f"all of report_{view}": f"TABLE tco.report_{view}" for view in [
         "rent_curve", "clusters", "freshness", "commitments", "depreciation", "month_to_date",
         "cost_change", "trust"]},

@@ -124,7 +124,7 @@ def check_saved_findings(api):
     rows = api.call("GET", f"chart/{chart}/data/")["result"][0]["data"]
     check("the findings are ready to be mailed",
           [(row["name"], row["monthly_saving"]) for row in rows],
-          sql("SELECT name, monthly_saving::float8 FROM tco.report_findings"
+          sql("SELECT name, monthly_saving::float8 FROM tco.report_finding"
               " ORDER BY currency, rank, name, rule"))
 
 

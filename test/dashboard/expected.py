@@ -34,10 +34,10 @@ NUMBERS = {
         WHERE {PERIOD} AND {CURRENCY}""",
     "Busy": f"""
         SELECT {percent("sum(chip_hours * (state = 'busy')::int) / sum(chip_hours)")}
-        FROM tco.report_hours WHERE {PERIOD} AND state <> 'unknown'""",
+        FROM tco.report_daily_use WHERE {PERIOD} AND state <> 'unknown'""",
     "To save": f"""
         SELECT {whole('sum(saving)')} FROM (
-            SELECT max(monthly_saving) FROM tco.report_findings WHERE {CURRENCY}
+            SELECT max(monthly_saving) FROM tco.report_finding WHERE {CURRENCY}
             GROUP BY coalesce(tpu_id::text, (rule, project, zone, name)::text)) each (saving)""",
     "Unpriced": f"""
         SELECT {whole('sum(unpriced_chip_hours)')} FROM tco.report_daily_cost WHERE {PERIOD}""",
@@ -49,7 +49,7 @@ PLOTS = {
         SELECT provider, {DAY}, sum(cost) FROM tco.report_daily_cost
         WHERE {PERIOD} AND {CURRENCY} GROUP BY provider, day""",
     "Where the paid chip-hours went": f"""
-        SELECT state, {DAY}, sum(chip_hours) FROM tco.report_hours
+        SELECT state, {DAY}, sum(chip_hours) FROM tco.report_daily_use
         WHERE {PERIOD} GROUP BY state, day""",
     "Commitment use, in chip-hours a day": f"""
         SELECT series, {DAY}, sum(hours) FROM tco.report_commitment_use, LATERAL (VALUES
@@ -62,7 +62,7 @@ PLOTS = {
         WHERE {CURRENCY} AND utilization >= 0.2
         UNION
         SELECT 'rent ' || accelerator, generate_series(20, 100, 5), rent_per_used_hour
-        FROM tco.report_clusters WHERE {CURRENCY} AND rent_per_used_hour IS NOT NULL""",
+        FROM tco.report_cluster WHERE {CURRENCY} AND rent_per_used_hour IS NOT NULL""",
 }
 
 TABLES = {
@@ -73,15 +73,15 @@ TABLES = {
         ORDER BY cost DESC, team""",
     "Open findings, by saving": f"""
         SELECT rule, name, project, {whole('cost_so_far')}, {whole('monthly_saving')}, currency
-        FROM tco.report_findings ORDER BY currency, rank, name, rule""",
+        FROM tco.report_finding ORDER BY currency, rank, name, rule""",
     "Clusters against rent, per used chip-hour": f"""
         SELECT cluster, {percent('utilization')}, utilization_basis, {cents('own_per_used_hour')},
             {cents('rent_per_used_hour')}, currency, {percent('breakeven_utilization')}, winner
-        FROM tco.report_clusters ORDER BY cluster""",
+        FROM tco.report_cluster ORDER BY cluster""",
     "Commitments and their expiry": f"""
         SELECT name, {whole('chips')}, {percent('utilization')}, {whole('unused_cost')}, currency,
             {whole('days_left')}, status
-        FROM tco.report_commitments ORDER BY ends_at, name""",
+        FROM tco.report_commitment ORDER BY ends_at, name""",
     "What the money rests on": f"""
         SELECT to_char(month, 'YYYY-MM'), {whole('cost')}, {whole('billed_cost')},
             {whole('estimated_cost')}, {whole('stale_cost')}, {whole('assumed_cost')},

@@ -41,6 +41,6 @@ SELECT coalesce(project, '(commitment)') AS project, accelerator,
 	round(sum(quantity_difference)) AS "from hours", round(sum(rate_difference)) AS "from rate",
 	round(sum(credits)) AS "from credits"
 FROM tco.reconciliation
-WHERE bill_complete
+WHERE is_bill_complete
 GROUP BY 1, 2
 ORDER BY abs(sum(difference)) DESC, 1, 2;

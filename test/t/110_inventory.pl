@@ -69,7 +69,7 @@ $node->sql('TRUNCATE tco_internal.changed_day');
 $node->ingest;
 is($node->sql($states), 'a READY, a DELETED, b STOPPED, c DELETED, c READY', 'a reused name is a new TPU, and old assets revive nothing');
 is( $node->sql(
-		"SELECT name, state, labels, assumed, to_time IS NULL FROM tco.tpu_history WHERE project = 'alpha' AND name < 'c' ORDER BY name, from_time"),
+		"SELECT name, state, labels, is_assumed, to_time IS NULL FROM tco.tpu_history WHERE project = 'alpha' AND name < 'c' ORDER BY name, from_time"),
 	join("\n",
 		'a|READY|{}|t|f', 'a|READY|{}|f|f', q(a|READY|{"team": "o'neil \"x\"\n"}|f|t),
 		'b|READY|{}|t|f', 'b|READY|{}|f|f', 'b|STOPPED|{}|f|t'),
@@ -116,7 +116,7 @@ $node->start_over('folders/7');
 $google->world(tpus => [ tpu('n', plan => 'spot') ]);
 $google->faults({ match => '^/tpu', status => 403 });
 $node->ingest;
-is($node->sql('SELECT project, plan, (SELECT bool_and(assumed) FROM tco.tpu_history) FROM tco.tpu'),
+is($node->sql('SELECT project, plan, (SELECT bool_and(is_assumed) FROM tco.tpu_history) FROM tco.tpu'),
 	'101|on_demand|t', 'an asset stands in for the TPU API, as assumed');
 $google->faults;
 $node->ingest;

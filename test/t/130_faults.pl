@@ -120,7 +120,7 @@ $node->lose_hours(8);
 like($node->ingest, qr/^nodes\|projects\/alpha\|partial\|.*us-east5-a/, 'an unreachable zone is partial');
 is($node->sql("SELECT name, state FROM tco.tpu WHERE project = 'alpha' AND kind = 'node' ORDER BY 1"),
 	"busy|DELETED\nunlisted|READY", 'only a node of a zone that answered is deleted');
-is($node->sql("SELECT assumed FROM tco.tpu_history WHERE name = 'unlisted' AND to_time IS NULL"), 't', 'the other runs on as assumed');
+is($node->sql("SELECT is_assumed FROM tco.tpu_history WHERE name = 'unlisted' AND to_time IS NULL"), 't', 'the other runs on as assumed');
 
 $google->world(@world, page => 1);
 $google->faults({ match => 'alpha/(assets|locations).*pageToken', status => 500 });
@@ -147,7 +147,7 @@ $node->ingest;
 is(scalar $google->requests(qr{^/tpu}), 3 * 4 + 3, 'after three requests give up, the rest are tried once');
 
 # The status check.
-my $status = 'SELECT item, problem, fix FROM tco.ingest_status WHERE NOT ok';
+my $status = 'SELECT item, problem, fix FROM tco.ingest_status WHERE NOT is_ok';
 $node->start_over;
 like($node->sql("SET tco.gcp_credentials = ''; $status"),
 	qr/^worker.*not preloaded.*shared_preload_libraries.*\ncredentials.*not set.*\nscopes.*empty.*\nfreshness\|no pass has run/,
@@ -160,7 +160,7 @@ like($node->sql($status), qr/^nodes of projects\/beta.*Grant roles\/tpu.viewer/m
 like($node->sql($status), qr/^freshness.*stale.*metrics of 1 projects/m, 'stale metrics');
 $google->faults;
 $node->ingest;
-is($node->sql('SELECT item FROM tco.ingest_status WHERE NOT ok'), 'worker', 'and forgets what has been mended');
+is($node->sql('SELECT item FROM tco.ingest_status WHERE NOT is_ok'), 'worker', 'and forgets what has been mended');
 like($node->sql("UPDATE tco_internal.ingest_log SET pass_at = pass_at - interval '3 hours'; $status"),
 	qr/stale: the last pass began 3 h ago/, 'a worker that has stopped');
 

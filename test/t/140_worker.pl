@@ -73,7 +73,7 @@ $node->sql("CREATE EXTENSION tco; INSERT INTO tco.gcp_scope VALUES ('projects/al
 await_pass($node) for 1 .. 2;
 is($node->sql($result), $whole, 'it starts once it is set up');
 is($node->sql("SELECT pid $worker"), $pid, 'and has not restarted');
-is($node->sql('SELECT bool_and(ok) FROM tco.ingest_status'), 't', 'the status is good');
+is($node->sql('SELECT bool_and(is_ok) FROM tco.ingest_status'), 't', 'the status is good');
 ok(await($node, "SELECT n_tup_ins > 0 FROM pg_stat_user_tables WHERE relname = 'tpu_sample'"), 'autovacuum hears of its writes');
 $node->sql('CREATE TABLE heard ()');
 $listener->finish;

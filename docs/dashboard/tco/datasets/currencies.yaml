@@ -7,7 +7,7 @@ sql: |
   LEFT JOIN (
     SELECT currency, cost FROM tco.report_trust WHERE currency IS NOT NULL
     UNION ALL
-    SELECT currency, 0 FROM tco.report_clusters
+    SELECT currency, 0 FROM tco.report_cluster
   ) known ON true
 columns:
 - {column_name: currency, type: TEXT}

@@ -3,9 +3,8 @@ schema: tco
 description: A line for each cluster, and one for the rent of each kind of chip.
 sql: |
   SELECT l.line, round(100 * r.utilization) AS utilization_percent, l.cost, r.currency
-  FROM tco.report_rent_curve r
-  JOIN tco.report_clusters c USING (cluster),
-  LATERAL (VALUES ('own ' || cluster, r.own_per_used_hour), ('rent ' || c.accelerator, r.rent_per_used_hour)) l (line, cost)
+  FROM tco.report_rent_curve r,
+  LATERAL (VALUES ('own ' || cluster, r.own_per_used_hour), ('rent ' || r.accelerator, r.rent_per_used_hour)) l (line, cost)
   WHERE r.utilization >= 0.2 AND l.cost IS NOT NULL
 columns:
 - {column_name: line, type: TEXT}

@@ -8,7 +8,7 @@ columns:
 - {column_name: projected_cost, type: NUMERIC}
 - {column_name: last_month_cost, type: NUMERIC}
 - {column_name: currency, type: TEXT}
-- {column_name: through, type: DATE, is_dttm: true}
+- {column_name: last_day, type: DATE, is_dttm: true}
 - {column_name: status, type: TEXT}
 metrics:
 - {metric_name: total_cost, verbose_name: Cost, d3format: ',.0f', expression: CASE WHEN min(currency) = max(currency) THEN

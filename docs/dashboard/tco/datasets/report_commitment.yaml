@@ -1,4 +1,4 @@
-table_name: report_commitments
+table_name: report_commitment
 schema: tco
 columns:
 - {column_name: name, type: TEXT, verbose_name: Name}

@@ -16,6 +16,7 @@ CREATE TABLE tco.showback_policy (
 	shared text NOT NULL DEFAULT 'apart' CHECK (tco_internal.shared_policy(shared) = shared)
 );
 CREATE UNIQUE INDEX showback_policy_has_one_row ON tco.showback_policy ((true));
+COMMENT ON INDEX tco.showback_policy_has_one_row IS 'refuses a second row';
 ALTER TABLE tco.showback_policy REPLICA IDENTITY FULL;
 COMMENT ON TABLE tco.showback_policy IS 'who bears idle and shared cost; without a row, the defaults hold';
 COMMENT ON COLUMN tco.showback_policy.idle IS 'holder, apart, proportional or even';
@@ -26,7 +27,7 @@ CREATE VIEW tco_internal.current_policy AS
 SELECT coalesce(min(idle), 'holder') AS idle, coalesce(min(shared), 'apart') AS shared FROM tco.showback_policy;
 COMMENT ON VIEW tco_internal.current_policy IS 'the one row of tco.showback_policy, or the defaults';
 
-CREATE TYPE tco.team_cost AS (
+CREATE TYPE tco.showback_result AS (
 	month date,
 	team text,
 	direct_cost numeric,
@@ -37,7 +38,7 @@ CREATE TYPE tco.team_cost AS (
 	unpriced_chip_hours numeric,
 	policy text
 );
-COMMENT ON TYPE tco.team_cost IS 'a row of showback()';
+COMMENT ON TYPE tco.showback_result IS 'a row of showback()';
 
 CREATE TYPE tco_internal.team_total AS (team text, cost numeric, idle_cost numeric, unpriced_chip_hours numeric);
 COMMENT ON TYPE tco_internal.team_total IS 'a team''s exact spend in one month and currency';
@@ -48,7 +49,7 @@ COMMENT ON TYPE tco_internal.team_total IS 'a team''s exact spend in one month a
  */
 CREATE FUNCTION tco_internal.apply_policy(
 	month date, currency text, totals tco_internal.team_total[], idle text, shared text)
-RETURNS SETOF tco.team_cost
+RETURNS SETOF tco.showback_result
 LANGUAGE sql IMMUTABLE PARALLEL SAFE ROWS 5 SET jit = off
 BEGIN ATOMIC
 	WITH exact AS (
@@ -91,7 +92,7 @@ END;
 COMMENT ON FUNCTION tco_internal.apply_policy(date, text, tco_internal.team_total[], text, text) IS
 	'one month and currency of showback; use without any price has no currency, and NULL costs';
 
-CREATE FUNCTION tco.showback(from_date date, to_date date, options jsonb = '{}') RETURNS SETOF tco.team_cost
+CREATE FUNCTION tco.showback(from_date date, to_date date, options jsonb = '{}') RETURNS SETOF tco.showback_result
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
 	policy record;

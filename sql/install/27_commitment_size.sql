@@ -1,13 +1,13 @@
 
 -- How many chips to commit to.
 
-CREATE TYPE tco.commitment_size AS (
+CREATE TYPE tco.commitment_agg_result AS (
 	chips numeric,
 	cost numeric,
 	on_demand_cost numeric,
 	saving numeric
 );
-COMMENT ON TYPE tco.commitment_size IS 'the result of commitment_agg()';
+COMMENT ON TYPE tco.commitment_agg_result IS 'the result of commitment_agg()';
 
 CREATE FUNCTION tco_internal.commitment_accum(internal, numeric, numeric, numeric) RETURNS internal
 	AS 'MODULE_PATHNAME', 'tco_commitment_accum' LANGUAGE C IMMUTABLE PARALLEL SAFE;
@@ -29,7 +29,7 @@ CREATE FUNCTION tco_internal.commitment_deserialize(bytea, internal) RETURNS int
 COMMENT ON FUNCTION tco_internal.commitment_deserialize(bytea, internal) IS
 	'deserial function of commitment_agg';
 
-CREATE FUNCTION tco_internal.commitment_final(internal) RETURNS tco.commitment_size
+CREATE FUNCTION tco_internal.commitment_final(internal) RETURNS tco.commitment_agg_result
 	AS 'MODULE_PATHNAME', 'tco_commitment_final' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION tco_internal.commitment_final(internal) IS 'final function of commitment_agg';
 
@@ -42,7 +42,7 @@ CREATE AGGREGATE tco.commitment_agg(chips numeric, on_demand_rate numeric, commi
 COMMENT ON AGGREGATE tco.commitment_agg(numeric, numeric, numeric) IS
 	'the best commitment in hindsight, from a row for each hour';
 
-CREATE TYPE tco.commitment_verdict AS (
+CREATE TYPE tco.commitment_advice_result AS (
 	status text,
 	chips numeric,
 	cost numeric,
@@ -56,16 +56,16 @@ CREATE TYPE tco.commitment_verdict AS (
 	currency text,
 	reason text
 );
-COMMENT ON TYPE tco.commitment_verdict IS 'the result of commitment_advice()';
+COMMENT ON TYPE tco.commitment_advice_result IS 'the result of commitment_advice()';
 
 CREATE FUNCTION tco.commitment_advice(
 	demand numeric[], on_demand_rate tco.price, committed_rate tco.price, options jsonb = '{}')
-	RETURNS tco.commitment_verdict
+	RETURNS tco.commitment_advice_result
 	AS 'MODULE_PATHNAME', 'tco_commitment_advice' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000;
 COMMENT ON FUNCTION tco.commitment_advice(numeric[], tco.price, tco.price, jsonb) IS
 	'how many more chips to commit to for an hourly demand, with a backtest';
 
-CREATE TYPE tco.commitment_point AS (
+CREATE TYPE tco.commitment_curve_result AS (
 	chips numeric,
 	cost numeric,
 	saving numeric,
@@ -75,11 +75,11 @@ CREATE TYPE tco.commitment_point AS (
 	is_best boolean,
 	currency text
 );
-COMMENT ON TYPE tco.commitment_point IS 'a row of commitment_curve()';
+COMMENT ON TYPE tco.commitment_curve_result IS 'a row of commitment_curve()';
 
 CREATE FUNCTION tco.commitment_curve(
 	demand numeric[], on_demand_rate tco.price, committed_rate tco.price, options jsonb = '{}')
-	RETURNS SETOF tco.commitment_point
+	RETURNS SETOF tco.commitment_curve_result
 	AS 'MODULE_PATHNAME', 'tco_commitment_curve' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 100;
 COMMENT ON FUNCTION tco.commitment_curve(numeric[], tco.price, tco.price, jsonb) IS
 	'what each size of commitment would have saved for an hourly demand';

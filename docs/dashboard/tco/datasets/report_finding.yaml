@@ -1,4 +1,4 @@
-table_name: report_findings
+table_name: report_finding
 schema: tco
 columns:
 - {column_name: rank, type: NUMERIC}

@@ -1,4 +1,4 @@
-table_name: report_clusters
+table_name: report_cluster
 schema: tco
 columns:
 - {column_name: cluster, type: TEXT, verbose_name: Cluster}

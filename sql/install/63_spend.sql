@@ -1,52 +1,6 @@
 
 -- One day's spend by team: owned clusters, metered TPUs and the bill, each cost counted once.
 
-CREATE TABLE tco.team_rule (
-	priority numeric PRIMARY KEY,
-	team text,
-	project text,
-	label text,
-	value text,
-	valid_from date,
-	valid_to date,
-	CONSTRAINT rule_is_valid CHECK (CASE
-		WHEN label IS NULL AND team IS NULL THEN tco_internal.refuse('team', 'a name where there is no label', coalesce(team, ''),
-			'A rule without a team takes it from the value of its label.')
-		WHEN label IS NULL AND value IS NOT NULL THEN tco_internal.refuse('value', 'NULL where there is no label', value,
-			'Name the label or tag that should have this value.')
-		WHEN valid_to <= valid_from THEN tco_internal.refuse('valid_to', 'after valid_from', valid_to::text,
-			'A rule holds up to, but not on, valid_to.')
-		ELSE tco_internal.check_day(valid_from, 'valid_from') AND tco_internal.check_day(valid_to, 'valid_to') END)
-);
-COMMENT ON TABLE tco.team_rule IS 'which team a cost belongs to; the first rule whose conditions all hold decides';
-COMMENT ON COLUMN tco.team_rule.priority IS 'the lowest is tried first';
-COMMENT ON COLUMN tco.team_rule.team IS 'the team, or (shared); NULL takes the value of the label';
-COMMENT ON COLUMN tco.team_rule.project IS 'a condition: the project, account or subscription';
-COMMENT ON COLUMN tco.team_rule.label IS 'a condition: a label or tag that must be present';
-COMMENT ON COLUMN tco.team_rule.value IS 'a condition: what that label or tag must be';
-COMMENT ON COLUMN tco.team_rule.valid_from IS 'the first UTC day on which it holds; NULL if it always did';
-COMMENT ON COLUMN tco.team_rule.valid_to IS 'the first day on which it does not; NULL if it still does';
-SELECT pg_catalog.pg_extension_config_dump('tco.team_rule', '');
-
-CREATE FUNCTION tco_internal.rules_on(day date) RETURNS tco.team_rule[]
-LANGUAGE sql STABLE PARALLEL SAFE
-RETURN ARRAY(SELECT r FROM tco.team_rule r WHERE daterange(valid_from, valid_to) @> day ORDER BY priority);
-COMMENT ON FUNCTION tco_internal.rules_on(date) IS 'the team rules of a day, in order';
-
--- This returns a set so that it is inlined into its callers.
-CREATE FUNCTION tco_internal.team_of(rules tco.team_rule[], project text, labels jsonb) RETURNS SETOF text
-LANGUAGE sql IMMUTABLE PARALLEL SAFE ROWS 1
-BEGIN ATOMIC
-	SELECT coalesce(r.team, labels ->> r.label)
-	FROM unnest(rules) WITH ORDINALITY r
-	WHERE (r.project IS NULL OR r.project = team_of.project)
-		AND (r.label IS NULL OR labels ->> r.label = coalesce(r.value, labels ->> r.label))
-		AND coalesce(r.team, labels ->> r.label) <> ''
-	ORDER BY r.ordinality
-	LIMIT 1;
-END;
-COMMENT ON FUNCTION tco_internal.team_of(tco.team_rule[], text, jsonb) IS 'the team that the first matching rule gives';
-
 CREATE TYPE tco_internal.day_use AS (
 	kind text, name text, provider text, region text, project text, accelerator text, plan text, team text,
 	currency text,
@@ -86,6 +40,7 @@ COMMENT ON FUNCTION tco_internal.use_of_day(date) IS 'one UTC day of the ledger,
 -- A Cost table has one row for a month of use, which stands for the meter on each of those days.
 CREATE INDEX billing_row_long_tpu_charge ON tco_internal.billing_row (charge_period_end)
 	WHERE starts_with(accelerator, 'tpu-') AND charge_period_end - charge_period_start > '24 hours';
+COMMENT ON INDEX tco_internal.billing_row_long_tpu_charge IS 'finds the long charges that reach into a day';
 
 CREATE VIEW tco_internal.long_tpu_charge AS
 SELECT sub_account_id AS project, region_id AS region, accelerator, is_fee, charge_period_start, charge_period_end
@@ -132,7 +87,7 @@ RETURNS SETOF tco_internal.day_spend
 LANGUAGE sql STABLE STRICT PARALLEL SAFE SET jit = off SET work_mem = '64MB'
 BEGIN ATOMIC
 	WITH the_day AS MATERIALIZED (
-		SELECT tco_internal.bill_is_complete(day) AS complete
+		SELECT tco_internal.complete_days() @> day AS complete
 	), bill AS MATERIALIZED (
 		SELECT provider, region, project, accelerator, plan, coalesce(ruled, '(unowned)') AS team, currency, is_fee, is_long,
 			provider = 'gcp' AND starts_with(accelerator, 'tpu-') AND NOT is_long AS is_tpu,
@@ -210,10 +165,10 @@ BEGIN ATOMIC
 		WINDOW pool AS (PARTITION BY region, accelerator, pool)
 	), shared_out AS (
 		SELECT m.provider, m.region, m.project, m.accelerator, m.plan, m.team, b.currency,
-			sign(b.cost) * (tco_internal.part_of(abs(b.cost), weight_so_far, weight_total)
-				- tco_internal.part_of(abs(b.cost), weight_so_far - weight, weight_total)) AS cost,
-			sign(b.chip_hours) * (tco_internal.part_of(abs(b.chip_hours), held_so_far, held_total)
-				- tco_internal.part_of(abs(b.chip_hours), held_so_far - held, held_total)) AS chip_hours,
+			tco_internal.part_of(b.cost, weight_so_far, weight_total)
+				- tco_internal.part_of(b.cost, weight_so_far - weight, weight_total) AS cost,
+			tco_internal.part_of(b.chip_hours, held_so_far, held_total)
+				- tco_internal.part_of(b.chip_hours, held_so_far - held, held_total) AS chip_hours,
 			m.chip_hours AS metered, m.idle_chip_hours + m.unallocated_chip_hours AS idle, m.unknown_chip_hours AS unknown
 		FROM weighted m
 		JOIN (
@@ -233,8 +188,8 @@ BEGIN ATOMIC
 	WHERE NOT settled
 	UNION ALL
 	SELECT 'bill', provider, region, project, accelerator, plan, team, currency,
-		cost, sign(cost) * tco_internal.part_of(abs(cost), idle, metered),
-		sign(cost) * tco_internal.part_of(abs(cost), unknown, metered), 0, 0, chip_hours, 0
+		cost, tco_internal.part_of(cost, idle, metered),
+		tco_internal.part_of(cost, unknown, metered), 0, 0, chip_hours, 0
 	FROM shared_out
 	UNION ALL
 	SELECT 'bill', provider, region, project, accelerator, plan, team, currency,

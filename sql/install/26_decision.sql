@@ -1,7 +1,7 @@
 
 -- Buy, commit or rent, and how sure that is.
 
-CREATE TYPE tco.plan_cost AS (
+CREATE TYPE tco.buy_or_rent_result AS (
 	plan text,
 	verdict text,
 	chips numeric,
@@ -16,11 +16,11 @@ CREATE TYPE tco.plan_cost AS (
 	currency text,
 	reason text
 );
-COMMENT ON TYPE tco.plan_cost IS 'a row of buy_or_rent()';
+COMMENT ON TYPE tco.buy_or_rent_result IS 'a row of buy_or_rent()';
 
 CREATE FUNCTION tco.buy_or_rent(
 	cluster tco.cluster, catalog tco.price_catalog, provider text, region text, demand numeric[],
-	at timestamptz = now(), options jsonb = '{}') RETURNS SETOF tco.plan_cost
+	at timestamptz = now(), options jsonb = '{}') RETURNS SETOF tco.buy_or_rent_result
 	AS 'MODULE_PATHNAME', 'tco_buy_or_rent' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 ROWS 4;
 COMMENT ON FUNCTION tco.buy_or_rent(
 	tco.cluster, tco.price_catalog, text, text, numeric[], timestamptz, jsonb) IS
@@ -28,13 +28,13 @@ COMMENT ON FUNCTION tco.buy_or_rent(
 
 CREATE FUNCTION tco.buy_or_rent(
 	cluster tco.cluster, catalog tco.price_catalog, provider text, region text,
-	utilization numeric, at timestamptz = now(), options jsonb = '{}') RETURNS SETOF tco.plan_cost
+	utilization numeric, at timestamptz = now(), options jsonb = '{}') RETURNS SETOF tco.buy_or_rent_result
 	AS 'MODULE_PATHNAME', 'tco_buy_or_rent_flat' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 ROWS 4;
 COMMENT ON FUNCTION tco.buy_or_rent(
 	tco.cluster, tco.price_catalog, text, text, numeric, timestamptz, jsonb) IS
 	'the present cost of renting, committing and owning, for a flat utilization';
 
-CREATE TYPE tco.switching_value AS (
+CREATE TYPE tco.switching_values_result AS (
 	assumption text,
 	status text,
 	base_value numeric,
@@ -44,11 +44,11 @@ CREATE TYPE tco.switching_value AS (
 	new_winner text,
 	reason text
 );
-COMMENT ON TYPE tco.switching_value IS 'a row of switching_values()';
+COMMENT ON TYPE tco.switching_values_result IS 'a row of switching_values()';
 
 CREATE FUNCTION tco.switching_values(
 	cluster tco.cluster, catalog tco.price_catalog, provider text, region text, demand numeric[],
-	at timestamptz = now(), options jsonb = '{}') RETURNS SETOF tco.switching_value
+	at timestamptz = now(), options jsonb = '{}') RETURNS SETOF tco.switching_values_result
 	AS 'MODULE_PATHNAME', 'tco_switching_values' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 ROWS 20;
 COMMENT ON FUNCTION tco.switching_values(
 	tco.cluster, tco.price_catalog, text, text, numeric[], timestamptz, jsonb) IS
@@ -57,13 +57,13 @@ COMMENT ON FUNCTION tco.switching_values(
 CREATE FUNCTION tco.switching_values(
 	cluster tco.cluster, catalog tco.price_catalog, provider text, region text,
 	utilization numeric, at timestamptz = now(), options jsonb = '{}')
-	RETURNS SETOF tco.switching_value
+	RETURNS SETOF tco.switching_values_result
 	AS 'MODULE_PATHNAME', 'tco_switching_values_flat' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 ROWS 20;
 COMMENT ON FUNCTION tco.switching_values(
 	tco.cluster, tco.price_catalog, text, text, numeric, timestamptz, jsonb) IS
 	'the value of each assumption at which the winner changes, for a flat utilization';
 
-CREATE TYPE tco.plan_risk AS (
+CREATE TYPE tco.simulate_result AS (
 	plan text,
 	chips numeric,
 	cost_p10 numeric,
@@ -77,11 +77,11 @@ CREATE TYPE tco.plan_risk AS (
 	currency text,
 	reason text
 );
-COMMENT ON TYPE tco.plan_risk IS 'a row of simulate()';
+COMMENT ON TYPE tco.simulate_result IS 'a row of simulate()';
 
 CREATE FUNCTION tco.simulate(
 	cluster tco.cluster, catalog tco.price_catalog, provider text, region text, demand numeric[],
-	ranges jsonb, at timestamptz = now(), options jsonb = '{}') RETURNS SETOF tco.plan_risk
+	ranges jsonb, at timestamptz = now(), options jsonb = '{}') RETURNS SETOF tco.simulate_result
 	AS 'MODULE_PATHNAME', 'tco_simulate' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 ROWS 4;
 COMMENT ON FUNCTION tco.simulate(
 	tco.cluster, tco.price_catalog, text, text, numeric[], jsonb, timestamptz, jsonb) IS
@@ -90,7 +90,7 @@ COMMENT ON FUNCTION tco.simulate(
 CREATE FUNCTION tco.simulate(
 	cluster tco.cluster, catalog tco.price_catalog, provider text, region text,
 	utilization numeric, ranges jsonb, at timestamptz = now(), options jsonb = '{}')
-	RETURNS SETOF tco.plan_risk
+	RETURNS SETOF tco.simulate_result
 	AS 'MODULE_PATHNAME', 'tco_simulate_flat' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 ROWS 4;
 COMMENT ON FUNCTION tco.simulate(
 	tco.cluster, tco.price_catalog, text, text, numeric, jsonb, timestamptz, jsonb) IS

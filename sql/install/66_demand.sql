@@ -1,5 +1,5 @@
 
--- Measured demand from the ledger, and commitment advice from it.
+-- Measured demand from the ledger.
 
 -- Before the first pass, only the TPUs that outlived it are known, so demand would seem too low.
 CREATE FUNCTION tco_internal.metered_hours() RETURNS tstzrange
@@ -80,16 +80,6 @@ END;
 COMMENT ON FUNCTION tco_internal.owned_demand(text[], tstzrange, boolean) IS
 	'the chips held on some clusters in each hour of a period, and whether all of them reported';
 
-CREATE FUNCTION tco_internal.hours_starting(from_time timestamptz, to_time timestamptz) RETURNS tstzrange
-LANGUAGE sql STABLE STRICT PARALLEL SAFE
-RETURN CASE WHEN from_time <= to_time THEN tstzrange(
-		tco_internal.utc_hour(from_time + interval '1 hour -1 microsecond'),
-		tco_internal.utc_hour(to_time + interval '1 hour -1 microsecond'))
-	WHEN tco_internal.refuse('to_time', 'on or after from_time', to_time::text,
-		'A period runs from from_time up to, but not including, to_time.') THEN NULL END;
-COMMENT ON FUNCTION tco_internal.hours_starting(timestamptz, timestamptz) IS
-	'the whole UTC hours that start in a period, or an error if it runs backwards';
-
 CREATE FUNCTION tco.hourly_demand(
 	accelerator text, from_time timestamptz = now() - interval '8760 hours', to_time timestamptz = now(),
 	options jsonb = '{}') RETURNS numeric[]
@@ -140,69 +130,3 @@ END
 $$;
 COMMENT ON FUNCTION tco.hourly_demand(text, timestamptz, timestamptz, jsonb) IS
 	'the chips in use in each measured hour of a period, oldest first, with 0 where none was';
-
-CREATE FUNCTION tco_internal.commitment_question(
-	accelerator text, region text, plan text, from_time timestamptz, to_time timestamptz,
-	OUT demand numeric[], OUT on_demand_rate tco.price, OUT committed_rate tco.price,
-	OUT existing_chips numeric)
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp SET jit = off AS $$
-DECLARE
-	chip text := lower(accelerator COLLATE "C");
-	in_region text := lower(region COLLATE "C");
-	period tstzrange := tco_internal.hours_starting(from_time, to_time) * tco_internal.metered_hours();
-BEGIN
-	plan := tco_internal.choice(plan, 'plan', '{commit_1y, commit_3y}');
-	SELECT tco.price_at(catalog, 'gcp', in_region, chip, 'on_demand', to_time),
-		tco.price_at(catalog, 'gcp', in_region, chip, plan, to_time)
-	INTO on_demand_rate, committed_rate
-	FROM tco.catalog() catalog;
-
-	SELECT coalesce(sum(c.chips), 0) INTO existing_chips
-	FROM tco.commitment c
-	WHERE c.accelerator = chip AND c.region = in_region AND c.starts_at <= to_time AND to_time < c.ends_at;
-
-	demand := ARRAY(
-		SELECT d.chips FROM tco_internal.tpu_demand(chip, in_region, period, true, false) d
-		WHERE d.chips IS NOT NULL
-		ORDER BY d.hour);
-END
-$$;
-COMMENT ON FUNCTION tco_internal.commitment_question(text, text, text, timestamptz, timestamptz) IS
-	'the demand in a period that a commitment could cover, and the prices and commitments at its end';
-
-CREATE FUNCTION tco_internal.commitment_advice(numeric[], tco.price, tco.price, jsonb, numeric)
-RETURNS tco.commitment_verdict
-	AS 'MODULE_PATHNAME', 'tco_commitment_advice' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000;
-COMMENT ON FUNCTION tco_internal.commitment_advice(numeric[], tco.price, tco.price, jsonb, numeric) IS
-	'tco.commitment_advice() with a default for existing_chips';
-
-CREATE FUNCTION tco_internal.commitment_curve(numeric[], tco.price, tco.price, jsonb, numeric)
-RETURNS SETOF tco.commitment_point
-	AS 'MODULE_PATHNAME', 'tco_commitment_curve' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 100;
-COMMENT ON FUNCTION tco_internal.commitment_curve(numeric[], tco.price, tco.price, jsonb, numeric) IS
-	'tco.commitment_curve() with a default for existing_chips';
-
-CREATE FUNCTION tco.tpu_commitment_advice(
-	accelerator text, region text, plan text = 'commit_1y',
-	from_time timestamptz = now() - interval '8760 hours', to_time timestamptz = now(),
-	options jsonb = '{}') RETURNS tco.commitment_verdict
-LANGUAGE sql STABLE STRICT PARALLEL SAFE
-BEGIN ATOMIC
-	SELECT tco_internal.commitment_advice(demand, on_demand_rate, committed_rate, options, existing_chips)
-	FROM tco_internal.commitment_question(accelerator, region, plan, from_time, to_time);
-END;
-COMMENT ON FUNCTION tco.tpu_commitment_advice(text, text, text, timestamptz, timestamptz, jsonb) IS
-	'how many more TPU chips to commit to in a region, from the ledger, with a backtest';
-
-CREATE FUNCTION tco.tpu_commitment_curve(
-	accelerator text, region text, plan text = 'commit_1y',
-	from_time timestamptz = now() - interval '8760 hours', to_time timestamptz = now(),
-	options jsonb = '{}') RETURNS SETOF tco.commitment_point
-LANGUAGE sql STABLE STRICT PARALLEL SAFE ROWS 100
-BEGIN ATOMIC
-	SELECT point.*
-	FROM tco_internal.commitment_question(accelerator, region, plan, from_time, to_time) q,
-		tco_internal.commitment_curve(q.demand, q.on_demand_rate, q.committed_rate, options, q.existing_chips) point;
-END;
-COMMENT ON FUNCTION tco.tpu_commitment_curve(text, text, text, timestamptz, timestamptz, jsonb) IS
-	'what each size of a further TPU commitment in a region would have saved, from the ledger';

@@ -1,4 +1,4 @@
-table_name: report_hours
+table_name: report_daily_use
 schema: tco
 main_dttm_col: day
 columns:

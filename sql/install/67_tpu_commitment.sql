@@ -1,0 +1,72 @@
+
+-- Commitment advice from the meter, the catalog and the commitments already made.
+
+CREATE FUNCTION tco_internal.commitment_question(
+	accelerator text, region text, plan text, from_time timestamptz, to_time timestamptz,
+	OUT demand numeric[], OUT on_demand_rate tco.price, OUT committed_rate tco.price,
+	OUT existing_chips numeric)
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+	chip text := lower(accelerator COLLATE "C");
+	in_region text := lower(region COLLATE "C");
+	period tstzrange := tco_internal.hours_starting(from_time, to_time) * tco_internal.metered_hours();
+BEGIN
+	IF NOT isfinite(to_time) THEN
+		PERFORM tco_internal.refuse('to_time', 'finite', to_time::text, 'Prices are taken at that time. Use now().');
+	END IF;
+	plan := tco_internal.choice(plan, 'plan', '{commit_1y, commit_3y}');
+	SELECT tco.price_at(catalog, 'gcp', in_region, chip, 'on_demand', to_time),
+		tco.price_at(catalog, 'gcp', in_region, chip, plan, to_time)
+	INTO on_demand_rate, committed_rate
+	FROM tco.catalog() catalog;
+
+	-- One that is signed but has not begun counts too, though not on top of the one that it renews.
+	WITH held AS (SELECT * FROM tco.commitment c WHERE c.accelerator = chip AND c.region = in_region)
+	SELECT coalesce(max((SELECT sum(chips) FROM held WHERE starts_at <= t.at AND t.at < ends_at)), 0) INTO existing_chips
+	FROM (SELECT to_time UNION SELECT starts_at FROM held WHERE starts_at > greatest(to_time, now())) t (at);
+
+	demand := ARRAY(
+		SELECT d.chips FROM tco_internal.tpu_demand(chip, in_region, period, true, false) d
+		WHERE d.chips IS NOT NULL
+		ORDER BY d.hour);
+END
+$$;
+COMMENT ON FUNCTION tco_internal.commitment_question(text, text, text, timestamptz, timestamptz) IS
+	'the demand in a period that a commitment could cover, and the prices and commitments at its end';
+
+CREATE FUNCTION tco_internal.commitment_advice(numeric[], tco.price, tco.price, jsonb, numeric)
+RETURNS tco.commitment_advice_result
+	AS 'MODULE_PATHNAME', 'tco_commitment_advice' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000;
+COMMENT ON FUNCTION tco_internal.commitment_advice(numeric[], tco.price, tco.price, jsonb, numeric) IS
+	'tco.commitment_advice() with a default for existing_chips';
+
+CREATE FUNCTION tco_internal.commitment_curve(numeric[], tco.price, tco.price, jsonb, numeric)
+RETURNS SETOF tco.commitment_curve_result
+	AS 'MODULE_PATHNAME', 'tco_commitment_curve' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 100;
+COMMENT ON FUNCTION tco_internal.commitment_curve(numeric[], tco.price, tco.price, jsonb, numeric) IS
+	'tco.commitment_curve() with a default for existing_chips';
+
+CREATE FUNCTION tco.tpu_commitment_advice(
+	accelerator text, region text, plan text = 'commit_1y',
+	from_time timestamptz = now() - interval '8760 hours', to_time timestamptz = now(),
+	options jsonb = '{}') RETURNS tco.commitment_advice_result
+LANGUAGE sql STABLE STRICT PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT tco_internal.commitment_advice(demand, on_demand_rate, committed_rate, options, existing_chips)
+	FROM tco_internal.commitment_question(accelerator, region, plan, from_time, to_time);
+END;
+COMMENT ON FUNCTION tco.tpu_commitment_advice(text, text, text, timestamptz, timestamptz, jsonb) IS
+	'how many more TPU chips to commit to in a region, from the ledger, with a backtest';
+
+CREATE FUNCTION tco.tpu_commitment_curve(
+	accelerator text, region text, plan text = 'commit_1y',
+	from_time timestamptz = now() - interval '8760 hours', to_time timestamptz = now(),
+	options jsonb = '{}') RETURNS SETOF tco.commitment_curve_result
+LANGUAGE sql STABLE STRICT PARALLEL SAFE ROWS 100
+BEGIN ATOMIC
+	SELECT point.*
+	FROM tco_internal.commitment_question(accelerator, region, plan, from_time, to_time) q,
+		tco_internal.commitment_curve(q.demand, q.on_demand_rate, q.committed_rate, options, q.existing_chips) point;
+END;
+COMMENT ON FUNCTION tco.tpu_commitment_curve(text, text, text, timestamptz, timestamptz, jsonb) IS
+	'what each size of a further TPU commitment in a region would have saved, from the ledger';

@@ -1,0 +1,72 @@
+
+-- Report views on how far the others can be trusted.
+
+CREATE VIEW tco.report_reconciliation AS
+SELECT * FROM tco_internal.daily_reconciliation;
+COMMENT ON VIEW tco.report_reconciliation IS 'tco.reconciliation as of the last refresh: Google''s bill against the TPU meter';
+DO $$
+DECLARE
+	c record;
+BEGIN
+	FOR c IN
+		SELECT attname, pg_catalog.col_description(attrelid, attnum) AS comment
+		FROM pg_catalog.pg_attribute WHERE attrelid = 'tco.reconciliation'::regclass
+	LOOP
+		EXECUTE pg_catalog.format('COMMENT ON COLUMN tco.report_reconciliation.%I IS %L', c.attname, c.comment);
+	END LOOP;
+END
+$$;
+
+CREATE VIEW tco.report_trust AS
+SELECT month, trim_scale(sum(cost)) AS cost,
+	trim_scale(sum(CASE basis WHEN 'bill' THEN cost ELSE cost * 0 END)) AS billed_cost,
+	trim_scale(sum(CASE basis WHEN 'meter' THEN cost ELSE cost * 0 END)) AS estimated_cost,
+	trim_scale(sum(stale_cost)) AS stale_cost, trim_scale(sum(assumed_cost)) AS assumed_cost,
+	trim_scale(sum(unmeasured_cost)) AS unmeasured_cost, currency,
+	trim_scale(sum(unpriced_chip_hours)) AS unpriced_chip_hours
+FROM tco_internal.daily_rate
+GROUP BY month, currency;
+COMMENT ON VIEW tco.report_trust IS 'how much of each month''s money rests on weak evidence; the parts can overlap';
+COMMENT ON COLUMN tco.report_trust.month IS 'the first day of the month';
+COMMENT ON COLUMN tco.report_trust.cost IS 'all spend; NULL in the row of the use that has no price';
+COMMENT ON COLUMN tco.report_trust.billed_cost IS 'the part that is from a bill';
+COMMENT ON COLUMN tco.report_trust.estimated_cost IS 'the part that is metered and not yet settled by a bill';
+COMMENT ON COLUMN tco.report_trust.stale_cost IS
+	'the estimate that rests on a shipped price which is undated or over 90 days old';
+COMMENT ON COLUMN tco.report_trust.assumed_cost IS
+	'for time before a TPU was first seen, or a cluster''s hours with more use than chips';
+COMMENT ON COLUMN tco.report_trust.unmeasured_cost IS 'for accelerator hours not known to be busy or idle';
+COMMENT ON COLUMN tco.report_trust.currency IS 'of the costs';
+COMMENT ON COLUMN tco.report_trust.unpriced_chip_hours IS 'use that has no price, and so is in no cost';
+
+CREATE VIEW tco.report_freshness AS
+SELECT source, as_of, round(extract(epoch FROM now() - as_of) / 3600, 1) AS age_hours,
+	CASE WHEN as_of IS NULL THEN 'never' WHEN behind OR as_of < now() - allowed THEN 'stale' ELSE 'fresh' END AS status
+FROM (
+	SELECT 'reports', (SELECT finished_at FROM tco_internal.last_refresh), interval '2 hours',
+		(SELECT count(*) > 1 FROM tco_internal.stale_day)
+	WHERE EXISTS (SELECT FROM tco_internal.current_input WHERE has_rows AND NOT isempty(during))
+	UNION ALL
+	SELECT 'TPUs in ' || s.scope, (
+			SELECT r.finished_at FROM tco.ingest_run r
+			WHERE r.scope = s.scope AND r.status = 'ok' ORDER BY r.pass_at DESC LIMIT 1),
+		'2 hours', false
+	FROM tco.gcp_scope s
+	UNION ALL
+	SELECT 'fetched prices', max(position), '48 hours', false
+	FROM tco_internal.gcp_cursor WHERE step = 'prices' HAVING EXISTS (SELECT FROM tco.gcp_scope)
+	UNION ALL
+	SELECT 'bill ' || l.source, least(max(p.last_end), max(l.loaded_at)), '72 hours', false
+	FROM tco_internal.billing_load l JOIN tco_internal.billing_part p USING (load_id)
+	WHERE p.deleted_rows < p.rows AND l.removed_at IS NULL
+	GROUP BY l.source
+	UNION ALL
+	SELECT 'cluster use', max(hour) + interval '1 hour', '48 hours', false FROM tco.cluster_use HAVING max(hour) IS NOT NULL
+) s (source, as_of, allowed, behind);
+COMMENT ON VIEW tco.report_freshness IS 'how old each source of the reports is';
+COMMENT ON COLUMN tco.report_freshness.source IS
+	'the reports themselves, a scope, the fetched prices, a bill, or cluster use';
+COMMENT ON COLUMN tco.report_freshness.as_of IS 'the time up to which it has data';
+COMMENT ON COLUMN tco.report_freshness.age_hours IS 'how long ago that is';
+COMMENT ON COLUMN tco.report_freshness.status IS
+	'fresh, never, or stale: after 2 hours for reports and TPUs, 72 for a bill, else 48';
