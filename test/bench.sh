@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # make bench [ONLY='name ...']: runs test/bench/bench_NAME.py, each in a database of its own.
 # BENCH_SCALE multiplies the data sizes; the documented figures are for 1.
+# DUCKDB names DuckDB's command-line program; without it, conda-forge's is used.
 
 # shellcheck source=test/sandbox.sh
 . test/sandbox.sh
@@ -14,6 +15,11 @@ files=(test/bench/bench_*.py)
 if [ $# -gt 0 ]; then
 	files=()
 	for name; do files+=("test/bench/bench_$name.py"); done
+fi
+
+if grep -q '^from duckdb_baseline' "${files[@]}"; then
+	DUCKDB=${DUCKDB:-$(conda_environment duckdb duckdb-cli)/bin/duckdb}
+	export DUCKDB
 fi
 
 echo "$("$PG_CONFIG" --version), $(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2)"

@@ -112,3 +112,30 @@ need_build_tools() {
 	need_packages "${packages[@]}"
 	export PG_CONFIG
 }
+
+# Runs micromamba without listing its environments among the user's own.
+conda_create() {
+	local output
+	command -v micromamba >/dev/null ||
+		die "a package from conda-forge is needed, and so micromamba, which is one file." \
+			"Put it on PATH as \"Micromamba Installation\" in the Mamba manual describes."
+	output=$(MAMBA_REGISTER_ENVS=false micromamba create -y -q --override-channels -c conda-forge "$@" 2>&1) ||
+		die "micromamba failed: $output"
+}
+
+# Given a name and conda-forge packages, prints the folder in the user's cache that has them.
+# Their list is written last, so an interrupted or outdated environment is made again.
+conda_environment() (
+	prefix=${XDG_CACHE_HOME:-$HOME/.cache}/tco/$1
+	shift
+	mkdir -p "${prefix%/*}"
+	exec 9>"$prefix.lock"
+	flock 9
+	if [ "$(cat "$prefix/tco-packages" 2>/dev/null)" != "$*" ]; then
+		say "Installing $1 from conda-forge in $prefix. This is done once."
+		rm -rf "$prefix"
+		conda_create -p "$prefix" "$@"
+		echo "$*" >"$prefix/tco-packages"
+	fi
+	echo "$prefix"
+)

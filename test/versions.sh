@@ -1,15 +1,6 @@
 # shellcheck shell=bash
-# Finds a server of a given major version: the distribution's, else one from conda-forge, which is
-# kept in the user's cache folder. Source this after packages.sh.
-
-# Runs micromamba without listing its environments among the user's own.
-conda_create() {
-	local output
-	command -v micromamba >/dev/null ||
-		die "this server comes from conda-forge and needs micromamba, which is not on PATH"
-	output=$(MAMBA_REGISTER_ENVS=false micromamba create -y -q --override-channels -c conda-forge "$@" 2>&1) ||
-		die "micromamba failed: $output"
-}
+# Finds a server of a given major version: the distribution's, else one from conda-forge.
+# Source this after packages.sh.
 
 server_prefix() { dirname "$("$PG_CONFIG" --bindir)"; }
 is_conda() { [ -d "$(server_prefix)/conda-meta" ]; }
@@ -18,21 +9,12 @@ is_conda() { [ -d "$(server_prefix)/conda-meta" ]; }
 conda_clone() { conda_create --clone "$1" -p "$2"; }
 
 # Prints the pg_config of a conda-forge server, with the libraries and the compiler that go with it.
-conda_pg_config() (
-	prefix=${XDG_CACHE_HOME:-$HOME/.cache}/tco/postgresql-$1
+conda_pg_config() {
+	local prefix platform
 	platform=linux-$(uname -m | sed 's/x86_64/64/')
-	mkdir -p "${prefix%/*}"
-	exec 9>"$prefix.lock"
-	flock 9
-	if [ ! -f "$prefix/complete" ]; then
-		say "Installing PostgreSQL $1 from conda-forge in $prefix"
-		rm -rf "$prefix"
-		conda_create -p "$prefix" "postgresql=$1" jansson libcurl openssl zlib pkg-config \
-			"gcc_$platform=14" "sysroot_$platform=2.17"
-		touch "$prefix/complete"
-	fi
-	echo "$prefix/bin/pg_config"
-)
+	prefix=$(conda_environment "postgresql-$1" "postgresql=$1" jansson libcurl openssl zlib \
+		pkg-config "gcc_$platform=14" "sysroot_$platform=2.17") && echo "$prefix/bin/pg_config"
+}
 
 # Sets PG_CONFIG, unless the caller has, to the given major version or else the newest packaged one.
 need_postgres() {

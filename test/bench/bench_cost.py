@@ -1,12 +1,12 @@
-"""cost_agg and amortized_cost_agg against a bare scan and against SQL with the same answer."""
+"""cost_agg against a bare scan, and against SQL, PL/pgSQL and DuckDB with the same answer."""
 
 import threading
 import time
 
-from harness import Session, figure, heading, private_megabytes, same_answer, scaled, target
+from duckdb_baseline import DuckDB, decimal_text
+from harness import Session, figure, heading, private_megabytes, race, same_answer, scaled, target
 
 ROWS = scaled(10_000_000)
-ASSETS = scaled(2_000_000)
 
 # 500 keys with 10 prices each. Every row draws its key and time at random, and lasts up to two
 # hours, so some rows cross a change of price.
@@ -41,7 +41,8 @@ FROM (
         1 + floor(random() * 7200) AS seconds, (1 << floor(random() * 9)::int)::numeric AS chips
     FROM generate_series(1, {ROWS})) u
 JOIN key USING (id);
-VACUUM (FREEZE, ANALYZE) usage, rate, step_rate, pinned;
+CREATE UNLOGGED TABLE sample AS SELECT * FROM usage LIMIT {ROWS // 20};
+VACUUM (FREEZE, ANALYZE) usage, sample, rate, step_rate, pinned;
 CREATE EXTENSION pg_prewarm;
 SELECT pg_prewarm('usage');
 CHECKPOINT
@@ -76,64 +77,92 @@ SELECT team, trim_scale(round(round(sum(chips::int * CASE
 FROM usage JOIN step_rate USING (provider, region, accelerator, plan)
 WHERE step = width_bucket(from_time, {CHANGES})
 GROUP BY team ORDER BY team"""
+# The same look-up as cost_agg's, a row at a time, through an index that only it has.
+PLPGSQL_FUNCTION = """
+CREATE TABLE indexed_rate AS TABLE rate;
+CREATE INDEX ON indexed_rate (provider, region, accelerator, plan, valid_to);
+VACUUM (FREEZE, ANALYZE) indexed_rate;
+CREATE FUNCTION cost_seconds(text, text, text, text, at timestamptz, stop timestamptz)
+RETURNS numeric LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    total numeric := 0;
+    price numeric;
+    until timestamptz;
+BEGIN
+    WHILE at < stop LOOP
+        SELECT amount, least(valid_to, stop) INTO price, until FROM indexed_rate
+        WHERE (provider, region, accelerator, plan) = ($1, $2, $3, $4) AND valid_to > at
+        ORDER BY valid_to LIMIT 1;
+        total := total + price * extract(epoch FROM until - at);
+        at := until;
+    END LOOP;
+    RETURN total;
+END $$"""
 
-ASSET = f"""
-CREATE UNLOGGED TABLE asset AS
-SELECT floor(random() * 20)::int AS team, round((random() * 1e5)::numeric, 2) AS cost,
-    date '2021-01-01' + floor(random() * 2200)::int AS in_service,
-    make_interval(months => 12 * (3 + floor(random() * 4)::int)) AS life
-FROM generate_series(1, {ASSETS});
-VACUUM (FREEZE, ANALYZE) asset
-"""
+PLPGSQL = """
+SELECT team, trim_scale(round(round(sum(chips *
+    cost_seconds(provider, region, accelerator, plan, from_time, to_time)), 40) / 3600, 12))
+FROM sample GROUP BY team ORDER BY team"""
 
-AMORTIZED_AGG = """
-SELECT team, tco.amortized_cost_agg(cost, in_service, life, '2026-01-01', '2026-04-01')
-FROM asset GROUP BY team ORDER BY team"""
+KEY_COLUMNS = "provider TEXT, region TEXT, accelerator TEXT, plan TEXT"
+DUCKDB_TABLES = {
+    "usage": f"team INT, {KEY_COLUMNS}, from_time TIMESTAMP, to_time TIMESTAMP, "
+             "chips DECIMAL(9, 0)",
+    "rate": f"{KEY_COLUMNS}, amount DECIMAL(9, 6), valid_from TIMESTAMP, valid_to TIMESTAMP"}
 
-
-def accumulated_sql(day):
-    """Straight line up to the first day of a month, when the month before it is k months in."""
-    return f"""(
-    SELECT CASE WHEN k < 0 THEN 0 WHEN k >= months THEN cost
-        ELSE round(cost::numeric(30, 16) * (k * (finish - start) + (date '{day}' - start))
-            / (months * (finish - start)), 6) END
-    FROM (SELECT k, (in_service + make_interval(months => k))::date AS start,
-            (in_service + make_interval(months => k + 1))::date AS finish
-        FROM (SELECT {int(day[:4]) * 12 + int(day[5:7]) - 1} - first_month AS k) a) b)"""
-
-
-AMORTIZED_SQL = f"""
-SELECT team, trim_scale(sum({accumulated_sql("2026-04-01")} - {accumulated_sql("2026-01-01")}))
+# DuckDB divides decimals as doubles, so the one division is done in integers.
+DUCKDB_JOIN = f"""
+SELECT team, {decimal_text("((total * 1000000)::HUGEINT * 1000000 + 1800) // 3600", 12)}
 FROM (
-    SELECT team, cost, in_service,
-        (date_part('year', life) * 12 + date_part('month', life))::int AS months,
-        (date_part('year', in_service) * 12 + date_part('month', in_service))::int AS first_month
-    FROM asset OFFSET 0) a
-GROUP BY team ORDER BY team"""
+    SELECT team, sum(amount * chips * date_diff('second',
+        greatest(from_time, valid_from), least(to_time, valid_to))::DECIMAL(9, 0)) AS total
+    FROM usage JOIN rate USING (provider, region, accelerator, plan)
+    WHERE from_time < valid_to AND valid_from < to_time
+    GROUP BY team)
+ORDER BY team"""
+
+# Left alone, the planner may sort the rows for a join.
+STEERED = "BEGIN; SET LOCAL enable_mergejoin = off; SET LOCAL enable_sort = off; {}; COMMIT"
 
 
-def bench_cost_agg(session, workers):
-    heading(f"cost_agg: {ROWS:,} rows, 5,000 offers, {workers + 1} process(es)")
-    session.run(f"SET max_parallel_workers_per_gather = {workers}")
-    # Left alone, the planner sorts the rows for the joins, which doubles their time.
-    steered = "BEGIN; SET LOCAL enable_mergejoin = off; SET LOCAL enable_sort = off; {}; COMMIT"
-    queries = {"bare scan": SCAN,
-               **{f"cost_agg with {label}": COST_AGG.format(form) for label, form in CATALOGS},
-               "hand-tuned SQL": steered.format(TUNED),
-               "plain SQL range join": steered.format(RANGE_JOIN)}
+def bench_cost_agg(session, duckdb, processes):
+    """Reports one degree of parallelism, and returns cost_agg's seconds."""
+    heading(f"cost_agg: {ROWS:,} rows, 5,000 offers, {processes} process(es)")
+    session.run(f"SET max_parallel_workers_per_gather = {processes - 1}")
+    duckdb.run(f"SET threads = {processes}")
+    ours = {f"cost_agg with {label}": (session, COST_AGG.format(form)) for label, form in CATALOGS}
+    seconds, answers = race({"bare scan": (session, SCAN), **ours,
+                             f"DuckDB {duckdb.version} range join": (duckdb, DUCKDB_JOIN)}, 7)
+    join_seconds, join_answers = race({
+        "hand-tuned SQL": (session, STEERED.format(TUNED)),
+        "range join, steered to a hash join": (session, STEERED.format(RANGE_JOIN)),
+        "range join, as planned": (session, RANGE_JOIN)}, 3)
+    seconds.update(join_seconds)
+    answers.update(join_answers)
 
-    # The queries take turns, so that a slow minute of the machine cannot favour one.
-    rounds = [{label: session.time(sql, 1) for label, sql in queries.items()} for _ in range(3)]
-    best = {label: min(results[label][0] for results in rounds) for label in queries}
-    scan, join = best["bare scan"], best["plain SQL range join"]
-    for label, seconds in best.items():
-        note = f"{seconds / scan:.2f} x scan"
-        if label != "bare scan":
-            same_answer(label, rounds[0][label][1], rounds[0]["plain SQL range join"][1])
-        if label.startswith("cost_agg"):
-            note += (f" {target('2', seconds <= 2 * scan)}, {join / seconds:.1f} x faster than "
-                     f"the join {target('8', join >= 8 * seconds)}")
-        figure(label, f"{seconds:.2f} s", note)
+    scan = seconds.pop("bare scan")
+    main = seconds["cost_agg with tco.catalog()"]
+    figure("bare scan", f"{scan:.2f} s")
+    for label, time_taken in seconds.items():
+        same_answer(label, answers[label], answers["range join, as planned"])
+        if label in ours:
+            note = f"{time_taken / scan:.2f} x scan {target('1.5', time_taken <= 1.5 * scan)}"
+        else:
+            note = f"{time_taken / main:.2f} x cost_agg "
+            note += target("12", time_taken >= 12 * main) if label.startswith("range") else ""
+        figure(label, f"{time_taken:.2f} s", note)
+    return main
+
+
+def bench_plpgsql(session, processes):
+    heading(f"cost_agg: {ROWS // 20:,} of those rows, {processes} process(es)")
+    session.run(f"SET max_parallel_workers_per_gather = {processes - 1}")
+    ours = COST_AGG.format("tco.catalog()").replace("FROM usage", "FROM sample")
+    seconds, answers = race({"cost_agg": (session, ours), "PL/pgSQL": (session, PLPGSQL)}, 3)
+    same_answer("PL/pgSQL", answers["PL/pgSQL"], answers["cost_agg"])
+    figure("cost_agg", f"{seconds['cost_agg']:.3f} s")
+    figure("PL/pgSQL", f"{seconds['PL/pgSQL']:.2f} s",
+           f"{seconds['PL/pgSQL'] / seconds['cost_agg']:.0f} x cost_agg")
 
 
 def peak_megabytes(sql):
@@ -158,22 +187,17 @@ def bench_memory():
         figure(f"{ROWS * percent // 100:,} rows", f"{peak:.1f} MB")
 
 
-def bench_amortized(session):
-    heading(f"amortized_cost_agg: {ASSETS:,} assets, 1 process")
-    session.run(ASSET + "; SET max_parallel_workers_per_gather = 0")
-    plain, answer = session.time(AMORTIZED_SQL)
-    seconds, found = session.time(AMORTIZED_AGG, 5)
-    same_answer("amortized_cost_agg", found, answer)
-    figure("plain SQL", f"{plain:.2f} s")
-    figure("amortized_cost_agg", f"{seconds:.2f} s",
-           f"{plain / seconds:.1f} x faster {target('5', plain >= 5 * seconds)}")
-
-
 if __name__ == "__main__":
     connection = Session()
-    connection.run(USAGE)
+    connection.run(USAGE + ";" + PLPGSQL_FUNCTION)
     connection.run("SET work_mem = '256MB'")
-    bench_cost_agg(connection, 0)
-    bench_cost_agg(connection, 1)
+    rival = DuckDB()
+    for name, columns in DUCKDB_TABLES.items():
+        rival.copy(connection, name, columns)
+    alone, paired = (bench_cost_agg(connection, rival, count) for count in (1, 2))
+    figure("cost_agg, two processes against one", f"{alone / paired:.2f} x",
+           target("1.7", alone >= 1.7 * paired))
+    rival.close()
+    for count in (1, 2):
+        bench_plpgsql(connection, count)
     bench_memory()
-    bench_amortized(connection)

@@ -1,4 +1,4 @@
-"""What the benchmarks share: one psql session, timing, and the report."""
+"""What the benchmarks share: a database's shell, timing, and the report."""
 
 import os
 import statistics
@@ -10,21 +10,20 @@ SCALE = float(os.environ.get("BENCH_SCALE", "1"))
 END_MARK = "-- end of output --"
 
 
-class Session:
-    """A connection to the database that the PG* variables name."""
+class Shell:
+    """A database's command-line program, given with its command for printing a line."""
 
-    def __init__(self):
-        self.psql = subprocess.Popen(
-            ["psql", "-X", "-q", "-A", "-t", "-v", "ON_ERROR_STOP=1"],
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-        self.pid = int(self.run("SELECT pg_backend_pid()"))
+    def __init__(self, command, echo):
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.echo = echo
 
     def run(self, sql):
         """Runs statements and returns what they print."""
-        self.psql.stdin.write(f"{sql};\n\\echo '{END_MARK}'\n")
-        self.psql.stdin.flush()
+        self.process.stdin.write(f"{sql};\n{self.echo} '{END_MARK}'\n")
+        self.process.stdin.flush()
         lines = []
-        for line in self.psql.stdout:
+        for line in self.process.stdout:
             if line.rstrip("\n") == END_MARK:
                 return "".join(lines).rstrip("\n")
             lines.append(line)
@@ -40,8 +39,27 @@ class Session:
         return statistics.median(seconds), output
 
     def close(self):
-        self.psql.stdin.close()
-        self.psql.wait()
+        self.process.stdin.close()
+        self.process.wait()
+
+
+class Session(Shell):
+    """A connection to the database that the PG* variables name."""
+
+    def __init__(self):
+        super().__init__(["psql", "-X", "-q", "-A", "-t", "-v", "ON_ERROR_STOP=1"], "\\echo")
+        self.pid = int(self.run("SELECT pg_backend_pid()"))
+
+
+def race(queries, rounds):
+    """Each label's median seconds and last output, from a dictionary of label: (shell, SQL).
+
+    The queries take turns, so that a slow minute of the machine cannot favour one.
+    """
+    runs = [{label: shell.time(sql, 1) for label, (shell, sql) in queries.items()}
+            for _ in range(rounds)]
+    return ({label: statistics.median(run[label][0] for run in runs) for label in queries},
+            {label: runs[-1][label][1] for label in queries})
 
 
 def private_megabytes(pid):

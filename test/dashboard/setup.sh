@@ -5,29 +5,14 @@
 . test/sandbox.sh
 
 # Superset 4.1.2 does not start, or has no login page, with other versions of the pinned libraries.
-SUPERSET_PACKAGES=(python=3.11 superset=4.1.2 psycopg2 flask-limiter=3.8.0 'marshmallow<4'
+SUPERSET_PACKAGES=(superset=4.1.2 python=3.11 psycopg2 flask-limiter=3.8.0 'marshmallow<4'
 	'setuptools<81' wtforms=2.3.3)
 
 # Sets SUPERSET_PREFIX to an environment with Superset, making one unless the caller has named one.
 need_superset() {
-	local cache=${XDG_CACHE_HOME:-$HOME/.cache}/tco
-	if [ -n "${SUPERSET_PREFIX:-}" ]; then
-		[ -x "$SUPERSET_PREFIX/bin/superset" ] || die "SUPERSET_PREFIX has no bin/superset: $SUPERSET_PREFIX"
-		SUPERSET_PREFIX=$(realpath "$SUPERSET_PREFIX")
-		return
-	fi
-
-	# The list is written last, so an interrupted or outdated environment is made again.
-	SUPERSET_PREFIX=$cache/superset
-	[ "$(cat "$SUPERSET_PREFIX/tco-packages" 2>/dev/null)" != "${SUPERSET_PACKAGES[*]}" ] || return 0
-	command -v micromamba >/dev/null ||
-		die "installing Superset needs micromamba, which is one file." \
-			"Put it on PATH as \"Micromamba Installation\" in the Mamba manual describes," \
-			"or set SUPERSET_PREFIX to an environment that has Superset 4.1."
-	say "Installing Superset from conda-forge into $SUPERSET_PREFIX. This is done once."
-	rm -rf "$SUPERSET_PREFIX"
-	conda_create -p "$SUPERSET_PREFIX" "${SUPERSET_PACKAGES[@]}"
-	echo "${SUPERSET_PACKAGES[*]}" >"$SUPERSET_PREFIX/tco-packages"
+	SUPERSET_PREFIX=${SUPERSET_PREFIX:-$(conda_environment superset "${SUPERSET_PACKAGES[@]}")}
+	[ -x "$SUPERSET_PREFIX/bin/superset" ] || die "SUPERSET_PREFIX has no bin/superset: $SUPERSET_PREFIX"
+	SUPERSET_PREFIX=$(realpath "$SUPERSET_PREFIX")
 }
 
 # Leaves the demo database running. Unlike the other roles, Superset's must give its password.
