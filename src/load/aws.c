@@ -233,7 +233,7 @@ finish(TcoCharge *row)
 
 	tco_charge_put(row, BILL_PROVIDER_NAME, "AWS");
 	tco_charge_default(row, BILL_SERVICE_NAME,
-					   tco_charge_find_json(row, PRODUCT_MAP, "product_name"));
+					   tco_cell_find_json(row->table, PRODUCT_MAP, "product_name", NULL));
 	tco_charge_default(row, BILL_SERVICE_NAME, tco_cell_text(row->table, PRODUCT_CODE));
 
 	tco_tags_read(row, TAG_MAP, "", tag_key);

@@ -183,16 +183,14 @@ read_usage(TcoCharge *row)
 	/* Licences and traffic name the size of their machine too. */
 	if (!tco_text_has(tco_charge_get(row, BILL_SERVICE_NAME), "licenses|bandwidth"))
 		tco_charge_put(row, BILL_INSTANCE_TYPE,
-					   tco_charge_find_json(row, ADDITIONAL_INFO, "ServiceType"));
+					   tco_cell_find_json(row->table, ADDITIONAL_INFO, "ServiceType", NULL));
 }
 
 /* Does a file's own name hold some letters, ignoring case? */
 static bool
 is_named(const char *path, const char *letters)
 {
-	const char *slash = strrchr(path, '/');
-
-	return strstr(tco_lower_text(slash != NULL ? slash + 1 : path), letters) != NULL;
+	return strstr(tco_lower_text(tco_file_name(path)), letters) != NULL;
 }
 
 /* Refuse a folder that holds both exports.  Without commitments, only their names show it. */

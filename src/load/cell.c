@@ -1,32 +1,24 @@
 /*
  * cell.c
- *	  The values of cells, read by the conventions of their delivery.
- *
- * Whether 03/04/2026 is in March, and whether 1,234 is over a thousand, is settled once for a
- * delivery: by an option, else by any of its values that can be read one way only, else by its
- * publisher's custom.  Failing those it is an error, and so is a value that contradicts them.
+ *	  The values of cells: numbers, times, JSON and currencies.
  */
 #include "postgres.h"
 
-#include "utils/datetime.h"
-#include "utils/memutils.h"
-
-#include "load/spelling.h"
 #include "load/table.h"
 #include "load/words.h"
+#include "types/price.h"
 
 /* Refuse the value in a slot of the current row. */
 void
 tco_cell_reject(const TcoTable *table, int slot, int code, const char *problem, const char *hint)
 {
-	const char *names = table->mapping_of[slot]->names;
 	const char *text = tco_cell_text(table, slot);
 
 	ereport(
 		ERROR, errcode(code),
 		errmsg("%s, line %lld, column \"%s\": %s %s", table->input->name, (long long) table->line,
 			   tco_table_has(table, slot) ? table->columns[table->column_of[slot]].name
-										  : pnstrdup(names, strcspn(names, " *")),
+										  : tco_mapping_name(table->mapping_of[slot]),
 			   text != NULL ? psprintf("\"%s\"", tco_excerpt(text)) : "an empty value", problem),
 		errhint("%s", hint));
 }
@@ -57,80 +49,6 @@ tco_cell_require(const TcoTable *table, int slot)
 						"Every row needs a value in this column. Fill it in, or remove the row.");
 }
 
-/* What the current row proves about the decimal mark, or 0. */
-static int
-prove_mark(const TcoTable *table)
-{
-	for (const TcoMapping *mapping = table->layout->mappings; mapping->names != NULL; mapping++)
-	{
-		const char *text = tco_cell_text(table, mapping->slot);
-		TcoNumberSpelling number;
-
-		if ((mapping->type == TCO_CELL_NUMBER || mapping->type == TCO_CELL_MONEY) && text != NULL &&
-			tco_number_scan(text, &number) && number.mark != '\0')
-			return number.mark;
-	}
-	return 0;
-}
-
-/* What the current row proves about the order of day and month, or 0. */
-static int
-prove_order(const TcoTable *table)
-{
-	for (const TcoMapping *mapping = table->layout->mappings; mapping->names != NULL; mapping++)
-	{
-		const char *text = tco_cell_text(table, mapping->slot);
-		TcoTimeSpelling time;
-
-		if ((mapping->type == TCO_CELL_TIME || mapping->type == TCO_CELL_END_TIME) &&
-			text != NULL && tco_time_scan(text, &time) && time.order != TCO_ORDER_UNKNOWN)
-			return time.order;
-	}
-	return TCO_ORDER_UNKNOWN;
-}
-
-/* Read the delivery from its start, on the side, until a row proves something.  0 if none does. */
-static int
-survey(const TcoTable *table, int (*prove)(const TcoTable *))
-{
-	MemoryContext row = AllocSetContextCreate(table->context, "tco survey", ALLOCSET_DEFAULT_SIZES);
-	MemoryContext caller = MemoryContextSwitchTo(row);
-	List *files = table->delivery->files;
-	int proof = 0;
-
-	for (int i = 0; i < list_length(files) && proof == 0; i++)
-	{
-		TcoTable *other = tco_table_open(table->delivery, list_nth(files, i), table->layouts);
-
-		while (proof == 0 && tco_table_next(other))
-		{
-			proof = prove(other);
-			MemoryContextReset(row);
-		}
-		tco_table_close(other);
-	}
-	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(row);
-	return proof;
-}
-
-/* Settle the decimal mark, on meeting a number such as 1,234. */
-static char
-settle_mark(const TcoTable *table, int slot, char doubtful)
-{
-	int mark = survey(table, prove_mark);
-
-	if (mark != 0)
-		return (char) mark;
-	if (table->delimiter != ';' && (doubtful == '.' || table->layout->groups_with_commas))
-		return '.';
-	tco_cell_reject(table, slot, ERRCODE_INVALID_TEXT_REPRESENTATION,
-					psprintf("is ambiguous: its %s may mark decimals or thousands",
-							 doubtful == ',' ? "comma" : "point"),
-					"No other number in the file settles it. Pass options => "
-					"'{\"decimal_mark\": \".\"}' or '{\"decimal_mark\": \",\"}'.");
-}
-
 /* Is this a number with nothing but digits, perhaps a minus sign, and perhaps a point? */
 static inline bool
 is_plain(const char *text, bool allow_point)
@@ -155,14 +73,13 @@ is_plain(const char *text, bool allow_point)
 Numeric
 tco_cell_number(TcoTable *table, int slot, const char **rest)
 {
-	char *mark = &table->delivery->decimal_mark;
 	const char *text = tco_cell_text(table, slot);
 	TcoNumberSpelling number;
 
 	table->currency = NULL;
 	if (rest != NULL)
 		*rest = "";
-	if (text != NULL && is_plain(text, *mark == '.'))
+	if (text != NULL && is_plain(text, table->delivery->decimal_mark == '.'))
 		return tco_decimal(text);
 	if (text == NULL || tco_cell_is_missing(table, slot))
 		return NULL;
@@ -175,94 +92,7 @@ tco_cell_number(TcoTable *table, int slot, const char **rest)
 		*rest = number.rest;
 	if (number.currency[0] != '\0')
 		table->currency = pstrdup(number.currency);
-
-	if (*mark == '\0')
-		*mark = (char) (number.doubtful != '\0' ? settle_mark(table, slot, number.doubtful)
-												: number.mark);
-	if (number.mark != '\0' && number.mark != *mark)
-		tco_cell_reject(table, slot, ERRCODE_INVALID_TEXT_REPRESENTATION,
-						psprintf("does not fit the decimal mark \"%c\"", *mark),
-						"That mark is from the option decimal_mark, or else from the file's other "
-						"numbers. Write them all one way.");
-	if (number.doubtful != '\0' && number.doubtful != *mark)
-	{
-		char *point = strchr(number.digits, '.');
-
-		memmove(point, point + 1, strlen(point));
-	}
-	return tco_decimal(number.digits);
-}
-
-/* Is the row's billing period a whole month if read day first, and so hardly a day if not? */
-static bool
-period_is_day_first(const TcoTable *table)
-{
-	TcoTimeSpelling ends[2];
-
-	for (int i = 0; i < 2; i++)
-	{
-		const char *text = tco_cell_text(table, table->layout->period[i]);
-
-		if (table->layout->period[1] == 0 || text == NULL || !tco_time_scan(text, &ends[i]) ||
-			!ends[i].order_matters || ends[i].month != 1)
-			return false;
-	}
-	return ends[1].day == ends[0].day % MONTHS_PER_YEAR + 1;
-}
-
-/* Has the file been through a spreadsheet that writes decimal commas, and so dates its own way? */
-static bool
-is_localized(const TcoTable *table)
-{
-	char mark = table->delivery->decimal_mark;
-
-	return table->delimiter == ';' || (mark != '\0' ? mark : survey(table, prove_mark)) == ',';
-}
-
-/* Settle the order of day and month, on meeting a date such as 03/04/2026. */
-static TcoDateOrder
-settle_order(const TcoTable *table, int slot, const TcoTimeSpelling *time)
-{
-	TcoDateOrder order = survey(table, prove_order);
-
-	if (order != TCO_ORDER_UNKNOWN)
-		return order;
-	if (!time->dotted && (!table->layout->month_first || is_localized(table)))
-		tco_cell_reject(table, slot, ERRCODE_INVALID_DATETIME_FORMAT,
-						"is ambiguous: the day or the month may come first",
-						"No other date in the file settles it. Pass options => "
-						"'{\"date_order\": \"dmy\"}' or '{\"date_order\": \"mdy\"}'.");
-
-	order = time->dotted || period_is_day_first(table) ? TCO_DAY_FIRST : TCO_MONTH_FIRST;
-	tco_delivery_note(table->delivery,
-					  psprintf("dates such as %s were assumed to be %s first (option date_order)",
-							   tco_cell_text(table, slot),
-							   order == TCO_DAY_FIRST ? "day" : "month"));
-	return order;
-}
-
-/* Put the day and month of a date in their places. */
-static void
-apply_order(TcoTable *table, int slot, TcoTimeSpelling *time)
-{
-	TcoDateOrder *order = &table->delivery->date_order;
-	int first = time->month;
-
-	if (!time->order_matters || first == time->day || Min(first, time->day) > MONTHS_PER_YEAR)
-		return;
-	if (*order == TCO_ORDER_UNKNOWN)
-		*order = time->order != TCO_ORDER_UNKNOWN ? time->order : settle_order(table, slot, time);
-	if (time->order != TCO_ORDER_UNKNOWN && time->order != *order)
-		tco_cell_reject(
-			table, slot, ERRCODE_DATETIME_FIELD_OVERFLOW,
-			psprintf("cannot be read %s first", *order == TCO_DAY_FIRST ? "day" : "month"),
-			"That order is from the option date_order, or else from the file's other "
-			"dates. Write them all one way.");
-	if (*order == TCO_DAY_FIRST)
-	{
-		time->month = time->day;
-		time->day = first;
-	}
+	return tco_number_make(&number, tco_convention_mark(table, slot, &number));
 }
 
 /* Read the time in a slot.  False if it is missing. */
@@ -274,8 +104,9 @@ tco_cell_time(TcoTable *table, int slot, TimestampTz *time)
 
 	if (tco_cell_is_missing(table, slot))
 		return false;
-	if ((valid = tco_time_scan(tco_cell_text(table, slot), &spelling)))
-		apply_order(table, slot, &spelling);
+	valid = tco_time_scan(tco_cell_text(table, slot), &spelling);
+	if (valid && spelling.order_matters)
+		tco_time_set_order(&spelling, tco_convention_order(table, slot, &spelling));
 
 	/* One of the examples in the FOCUS specification ends at 30:00. */
 	if (valid && spelling.time > USECS_PER_DAY &&
@@ -307,23 +138,53 @@ tco_cell_flatten(const TcoTable *table, int slot, const TcoJsonVisitor *visitor)
 						"It must be a JSON object, or an array of them.");
 }
 
+typedef struct Search
+{
+	const char *keys[2];
+	const char *found[2];
+} Search;
+
+/* Keep the value of a key that is sought. */
+static void
+match_key(void *state, const StringInfoData *path, const char *text, int length)
+{
+	Search *search = state;
+
+	for (int i = 0; i < 2 && length > 0; i++)
+	{
+		if (search->keys[i] != NULL && pg_strcasecmp(path->data, search->keys[i]) == 0)
+			search->found[i] = pnstrdup(text, length);
+	}
+}
+
+/*
+ * In a slot that may hold a JSON object, the value of a key, or else of another, which may be NULL.
+ * Other text is let pass.
+ */
+const char *
+tco_cell_find_json(const TcoTable *table, int slot, const char *key, const char *other_key)
+{
+	char *text = tco_cell_text(table, slot);
+	Search search = {.keys = {key, other_key}};
+	TcoJsonVisitor visitor = {.value = match_key, .state = &search};
+
+	if (text != NULL && *text == '{')
+		tco_json_flatten(text, (int) strlen(text), &visitor);
+	return search.found[0] != NULL ? search.found[0] : search.found[1];
+}
+
 /* The currency code in a slot, in capitals, or NULL. */
 char *
 tco_cell_currency(const TcoTable *table, int slot)
 {
-	char *code = tco_cell_text(table, slot);
+	const char *text = tco_cell_text(table, slot);
 
-	if (code == NULL)
+	if (text == NULL)
 		return NULL;
-	for (int i = 0; i <= 3; i++)
-	{
-		if (i < 3 ? !tco_is_letter(code[i]) : code[i] != '\0')
-			tco_cell_reject(table, slot, ERRCODE_INVALID_TEXT_REPRESENTATION,
-							"is not a currency code", "Use the ISO 4217 code, such as USD or EUR.");
-	}
-	for (int i = 0; i < 3; i++)
-		code[i] = (char) pg_ascii_toupper((unsigned char) code[i]);
-	return code;
+	if (!tco_is_currency(text))
+		tco_cell_reject(table, slot, ERRCODE_INVALID_TEXT_REPRESENTATION, "is not a currency code",
+						"Use the ISO 4217 code, such as USD or EUR.");
+	return tco_currency_parse(text, "currency");
 }
 
 /* Is a currency written with a bare $? */

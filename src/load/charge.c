@@ -64,35 +64,6 @@ tco_charge_money(const TcoCharge *row, int slot)
 	return amount;
 }
 
-typedef struct Search
-{
-	const char *key;
-	const char *found;
-} Search;
-
-/* Keep the value of the key that is sought. */
-static void
-match_key(void *state, const StringInfoData *path, const char *text, int length)
-{
-	Search *search = state;
-
-	if (text != NULL && length > 0 && pg_strcasecmp(path->data, search->key) == 0)
-		search->found = pnstrdup(text, length);
-}
-
-/* The value of a key in a slot that may hold a JSON object, or NULL.  Other text is let pass. */
-const char *
-tco_charge_find_json(const TcoCharge *row, int slot, const char *key)
-{
-	char *text = tco_cell_text(row->table, slot);
-	Search search = {.key = key};
-	TcoJsonVisitor visitor = {.value = match_key, .state = &search};
-
-	if (text != NULL && *text == '{')
-		tco_json_flatten(text, (int) strlen(text), &visitor);
-	return search.found;
-}
-
 /* The currency of the current row. */
 static const char *
 read_currency(const TcoBill *bill)

@@ -128,7 +128,6 @@ extern void tco_charge_read(TcoCharge *row, TcoBill *bill);
 extern Numeric tco_charge_money(const TcoCharge *row, int slot);
 extern void tco_charge_set_period(TcoCharge *row, int year, int month);
 extern void tco_charge_end_after_day(TcoCharge *row, int column);
-extern const char *tco_charge_find_json(const TcoCharge *row, int slot, const char *key);
 extern struct pg_tm tco_utc(TimestampTz time);
 
 /* tags.c */
@@ -137,19 +136,6 @@ extern const char *tco_tag_find(const TcoCharge *row, const char *key);
 extern void tco_tags_read(TcoCharge *row, int slot, const char *prefix,
 						  const char *(*rename)(const char *key));
 extern Jsonb *tco_tags_finish(TcoCharge *row);
-
-/* Replace a number that lives in a longer-lived context.  Either may be NULL. */
-static inline void
-tco_decimal_keep(Numeric *kept, Numeric value, MemoryContext context)
-{
-	Numeric old = *kept;
-
-	if (value == old)
-		return;
-	*kept = value != NULL ? tco_decimal_copy(value, context) : NULL;
-	if (old != NULL)
-		pfree(old);
-}
 
 /* Set a column. */
 static inline void

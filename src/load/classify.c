@@ -1,36 +1,12 @@
 /*
  * classify.c
  *	  Telling from a charge's description which accelerator it is for, and for how many chip-hours.
- *
- * A rule is a phrase of whole words.  Rules are filed under their first word, so a row costs one
- * look-up for each of its words, however many rules there are.  Of those that match, the first in
- * the order of tco_internal.ordered_rule wins.
  */
 #include "postgres.h"
-
-#include "executor/spi.h"
-#include "utils/builtins.h"
 
 #include "load/classify.h"
 #include "load/words.h"
 #include "types/record.h"
-
-#define BUCKETS 4096
-
-typedef struct Rule
-{
-	struct Rule *next; /* in its bucket */
-	uint64 order;
-	const char *provider; /* NULL for any */
-	const char *words;	  /* each followed by a space */
-	const char *accelerator;
-	Numeric chips;
-} Rule;
-
-struct TcoRules
-{
-	Rule *bucket[BUCKETS];
-};
 
 /* The columns that classification reads, in the order of the arguments of classify_charge(). */
 static const int inputs[] = {
@@ -46,80 +22,6 @@ static const int inputs[] = {
 	BILL_PRICING_QUANTITY,
 	BILL_CONSUMED_QUANTITY,
 };
-
-/* The bucket of the word at *p, which is advanced to the next word. */
-static inline int
-take_word(const char **p)
-{
-	uint32 hash = 0;
-
-	for (; **p != ' '; (*p)++)
-		hash = hash * 31 + (unsigned char) **p;
-	(*p)++;
-	return (int) (hash % BUCKETS);
-}
-
-/* A column of a fetched row as text in the current context, or NULL. */
-static char *
-fetched(uint64 row, int column)
-{
-	return SPI_getvalue(SPI_tuptable->vals[row], SPI_tuptable->tupdesc, column);
-}
-
-/* Read the shipped rules and the user's: as the statement sees them, or the latest. */
-TcoRules *
-tco_rules_read(bool latest)
-{
-	TcoRules *rules = palloc0(sizeof(TcoRules));
-	MemoryContext caller = CurrentMemoryContext;
-
-	SPI_connect();
-	if (SPI_execute("SELECT provider, phrase, accelerator, chips FROM tco_internal.ordered_rule",
-					!latest, 0) != SPI_OK_SELECT)
-		elog(ERROR, "could not read the accelerator rules");
-
-	MemoryContextSwitchTo(caller);
-	for (uint64 i = 0; i < SPI_processed; i++)
-	{
-		Rule *rule = palloc(sizeof(Rule));
-		const char *chips = fetched(i, 4);
-		const char *word;
-		int bucket;
-
-		rule->order = i;
-		rule->provider = fetched(i, 1);
-		rule->words = word = tco_words(fetched(i, 2)) + 1;
-		rule->accelerator = fetched(i, 3);
-		rule->chips = chips != NULL ? tco_decimal(chips) : tco_int(1);
-		if (*word == '\0')
-			continue;
-		bucket = take_word(&word);
-		rule->next = rules->bucket[bucket];
-		rules->bucket[bucket] = rule;
-	}
-	SPI_finish();
-	return rules;
-}
-
-/* The first of the given rule, which may be NULL, and those that match some words. */
-static const Rule *
-match(const TcoRules *rules, const char *provider, const char *words, const Rule *best)
-{
-	for (const char *next = words + 1; *next != '\0';)
-	{
-		const char *word = next;
-
-		for (const Rule *rule = rules->bucket[take_word(&next)]; rule != NULL; rule = rule->next)
-		{
-			if ((best == NULL || rule->order < best->order) &&
-				strncmp(word, rule->words, strlen(rule->words)) == 0 &&
-				(rule->provider == NULL || strcmp(rule->provider, provider) == 0 ||
-				 strcmp(provider, "unknown") == 0))
-				best = rule;
-		}
-	}
-	return best;
-}
 
 /* A quantity in chip-hours, or NULL unless its unit is one of time, such as Hrs or "10 Hours". */
 static Numeric
@@ -202,7 +104,7 @@ is_capacity(const TcoCharge *row, const char *words)
 
 /* What kind of charge a matching row is, and its chip-hours.  NULL if it cannot be told. */
 static const char *
-measure(const TcoCharge *row, const Rule *rule, const char *words, Numeric *hours)
+measure(const TcoCharge *row, const TcoRule *rule, const char *words, Numeric *hours)
 {
 	*hours = tco_int(0);
 	if (column_is(row, BILL_CHARGE_CATEGORY, "Tax"))
@@ -234,7 +136,7 @@ tco_classify(const TcoRules *rules, TcoCharge *row)
 {
 	static const int subjects[] = {BILL_CHARGE_DESCRIPTION, BILL_SKU_METER, BILL_INSTANCE_TYPE};
 	const char *words[] = {" ", " ", " "};
-	const Rule *rule = NULL;
+	const TcoRule *rule = NULL;
 	const char *described;
 	const char *kind;
 	Numeric hours;
@@ -244,7 +146,7 @@ tco_classify(const TcoRules *rules, TcoCharge *row)
 		if (row->nulls[subjects[i]])
 			continue;
 		words[i] = tco_words(tco_charge_get(row, subjects[i]));
-		rule = match(rules, tco_charge_get(row, BILL_PROVIDER), words[i], rule);
+		rule = tco_rules_match(rules, tco_charge_get(row, BILL_PROVIDER), words[i], rule);
 	}
 	if (rule == NULL || rule->accelerator == NULL)
 		return;

@@ -6,10 +6,8 @@
 #define TCO_CLASSIFY_H
 
 #include "load/charge.h"
+#include "load/rules.h"
 
-typedef struct TcoRules TcoRules;
-
-extern TcoRules *tco_rules_read(bool latest);
 extern void tco_classify(const TcoRules *rules, TcoCharge *row);
 
 #endif /* TCO_CLASSIFY_H */

@@ -4,7 +4,6 @@
  */
 #include "postgres.h"
 
-#include "utils/memutils.h"
 #include "utils/timestamp.h"
 
 #include "load/table.h"
@@ -80,7 +79,7 @@ is_total(const TcoTable *table, int slot)
 {
 	const char *name = tco_cell_text(table, slot);
 
-	return name != NULL && tco_name_is(name, "total subtotal grand_total");
+	return name != NULL && tco_name_is(name, TCO_TOTAL_NAMES);
 }
 
 /* Return the current row.  The cluster is for rows that name none. */
@@ -124,8 +123,6 @@ tco_read_cluster_use(PG_FUNCTION_ARGS)
 	static const char *const keys[] = {TCO_READER_OPTIONS, "cluster", NULL};
 	TcoObject options = tco_loader_options(fcinfo, 1, keys);
 	const char *cluster = tco_object_text(options, "cluster", NULL);
-	MemoryContext row =
-		AllocSetContextCreate(CurrentMemoryContext, "tco row", ALLOCSET_DEFAULT_SIZES);
 	TcoDelivery *delivery;
 	ListCell *name;
 
@@ -136,7 +133,6 @@ tco_read_cluster_use(PG_FUNCTION_ARGS)
 	foreach (name, delivery->files)
 	{
 		TcoTable *table = tco_table_open(delivery, lfirst(name), layouts);
-		MemoryContext caller = MemoryContextSwitchTo(row);
 
 		while (tco_table_next(table))
 		{
@@ -144,9 +140,7 @@ tco_read_cluster_use(PG_FUNCTION_ARGS)
 				tco_delivery_note(delivery, "rows whose cluster or team is \"Total\" were skipped");
 			else
 				add_row(fcinfo, table, cluster);
-			MemoryContextReset(row);
 		}
-		MemoryContextSwitchTo(caller);
 		tco_table_close(table);
 	}
 	tco_delivery_report(delivery);

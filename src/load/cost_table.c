@@ -7,10 +7,7 @@
  */
 #include "postgres.h"
 
-#include "utils/memutils.h"
-
 #include "load/google.h"
-#include "load/spelling.h"
 #include "load/words.h"
 #include "types/price.h"
 
@@ -82,24 +79,38 @@ check_unlabelled(TcoTable *table, const Invoice *invoice)
 	}
 }
 
+/* Replace a number of the invoice with a copy of another, which may be NULL, in the given context.
+ */
+static void
+keep(Numeric *kept, Numeric value, MemoryContext context)
+{
+	if (*kept != NULL)
+		pfree(*kept);
+	*kept = value != NULL ? tco_decimal_copy(value, context) : NULL;
+}
+
 /* Add the current row to the first reading. */
 static void
-survey_row(TcoTable *table, Invoice *invoice, bool is_total)
+survey_row(TcoTable *table, Invoice *invoice)
 {
 	TimestampTz day;
 
-	if (is_total)
+	if (table->is_total)
 	{
 		if (tco_cell_is(table, COST_TYPE, "Total"))
-			invoice->total = tco_cell_number(table, cost_slot(table, true), NULL);
+			keep(&invoice->total, tco_cell_number(table, cost_slot(table, true), NULL),
+				 table->opener_context);
 		return;
 	}
 	check_unlabelled(table, invoice);
 	for (int rounded = 0; rounded < 2; rounded++)
 	{
-		tco_cell_require(table, cost_slot(table, rounded));
-		invoice->sum[rounded] =
-			tco_add(invoice->sum[rounded], tco_cell_number(table, cost_slot(table, rounded), NULL));
+		int slot = cost_slot(table, rounded);
+
+		tco_cell_require(table, slot);
+		keep(&invoice->sum[rounded],
+			 tco_add(invoice->sum[rounded], tco_cell_number(table, slot, NULL)),
+			 table->opener_context);
 	}
 	if (tco_cell_time(table, BILL_CHARGE_PERIOD_START, &day))
 		invoice->last_day = Max(invoice->last_day, day);
@@ -110,25 +121,12 @@ static void
 survey_invoice(const TcoTable *file, Invoice *invoice)
 {
 	TcoTable *table = tco_table_open(file->delivery, file->input->name, file->layouts);
-	MemoryContext row = AllocSetContextCreate(table->context, "tco row", ALLOCSET_DEFAULT_SIZES);
-	MemoryContext caller = CurrentMemoryContext;
 
 	table->keep_totals = true;
 	invoice->sum[0] = tco_int(0);
 	invoice->sum[1] = tco_int(0);
-	for (int64 totals = 0; tco_table_next(table); totals = table->total_rows)
-	{
-		Invoice next = *invoice;
-
-		MemoryContextSwitchTo(row);
-		survey_row(table, &next, table->total_rows > totals);
-		tco_decimal_keep(&invoice->sum[0], next.sum[0], caller);
-		tco_decimal_keep(&invoice->sum[1], next.sum[1], caller);
-		tco_decimal_keep(&invoice->total, next.total, caller);
-		invoice->last_day = next.last_day;
-		MemoryContextSwitchTo(caller);
-		MemoryContextReset(row);
-	}
+	while (tco_table_next(table))
+		survey_row(table, invoice);
 	tco_table_close(table);
 }
 
@@ -146,13 +144,7 @@ read_invoice_date(const TcoTable *table, Invoice *invoice)
 	if (text == NULL || !tco_time_scan(text, &date) ||
 		(date.order_matters && date.order == TCO_ORDER_UNKNOWN))
 		return;
-	if (date.order == TCO_DAY_FIRST)
-	{
-		int first = date.month;
-
-		date.month = date.day;
-		date.day = first;
-	}
+	tco_time_set_order(&date, date.order);
 	if (tco_time_make(&date, NULL, &day) &&
 		(invoice->last_day == 0 || tco_utc(day + USECS_PER_DAY).tm_mday == 1))
 		invoice->last_day = Max(invoice->last_day, day);
@@ -167,7 +159,7 @@ amount_due(const TcoTable *table)
 
 	if (text == NULL || !tco_number_scan(text, &number) || *number.rest != '\0')
 		return NULL;
-	return tco_trim(tco_mul(tco_decimal(number.digits), tco_int(number.doubtful ? 1000 : 1)));
+	return tco_trim(tco_number_make(&number, '\0'));
 }
 
 /* Read the title rows, and choose the cost column that matches the invoice. */
@@ -199,8 +191,7 @@ begin(TcoBill *bill)
 								   tco_decimal_text(invoice->total)));
 }
 
-/* Is a row a credit?  Without its type it still shows: it pays back for the usage that it repeats.
- */
+/* Is a row a credit?  Even without its type, it pays back for the usage that it repeats. */
 static bool
 is_credit(const TcoCharge *row)
 {
@@ -217,9 +208,12 @@ static void
 finish(TcoCharge *row)
 {
 	const Invoice *invoice = row->bill->state;
-	Numeric cost = tco_charge_money(row, cost_slot(row->table, invoice->rounded));
+	int slot = cost_slot(row->table, invoice->rounded);
+	Numeric cost = tco_charge_money(row, slot);
 	struct pg_tm month = tco_utc(invoice->last_day);
 
+	/* The file may have changed since the first reading. */
+	tco_cell_require(row->table, slot);
 	if (invoice->last_day == 0)
 		tco_cell_require(row->table, BILL_CHARGE_PERIOD_START);
 	tco_charge_set_period(row, month.tm_year, month.tm_mon);

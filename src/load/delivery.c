@@ -1,6 +1,6 @@
 /*
  * delivery.c
- *	  Finding the files of a delivery, and reading the options that every loader shares.
+ *	  Finding the files of a delivery, and keeping its notes.
  */
 #include "postgres.h"
 
@@ -8,7 +8,6 @@
 
 #include "catalog/pg_authid.h"
 #include "catalog/pg_type.h"
-#include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "storage/fd.h"
 #include "utils/acl.h"
@@ -18,55 +17,6 @@
 #include "load/delivery.h"
 #include "load/stream.h"
 #include "load/words.h"
-
-/* The options argument of a loader, for which NULL means none. */
-TcoObject
-tco_loader_options(FunctionCallInfo fcinfo, int argument, const char *const *keys)
-{
-	return tco_options_open(PG_ARGISNULL(argument) ? tco_document_parse("{}", "options", 2)
-												   : PG_GETARG_JSONB_P(argument),
-							keys);
-}
-
-/* The position of an option among the NULL-ended choices, or -1 if it is absent. */
-int
-tco_option_choice(TcoObject options, const char *key, const char *const *choices)
-{
-	const char *value = tco_object_text(options, key, NULL);
-
-	return value != NULL ? tco_check_choice(value, tco_object_path(options, key), choices) : -1;
-}
-
-/* Read the options that say how the files are written. */
-static void
-read_options(TcoDelivery *delivery, TcoObject options)
-{
-	static const char *const orders[] = {"mdy", "dmy", NULL};
-	static const char *const marks[] = {".", ",", NULL};
-	static const char *const delimiters[] = {",", ";", "\t", "|", NULL};
-	const char *encoding = tco_object_text(options, "encoding", NULL);
-	const char *zone = tco_object_text(options, "time_zone", NULL);
-	int choice;
-
-	if ((choice = tco_option_choice(options, "date_order", orders)) >= 0)
-		delivery->date_order = choice == 0 ? TCO_MONTH_FIRST : TCO_DAY_FIRST;
-	if ((choice = tco_option_choice(options, "decimal_mark", marks)) >= 0)
-		delivery->decimal_mark = marks[choice][0];
-	if ((choice = tco_option_choice(options, "delimiter", delimiters)) >= 0)
-		delivery->delimiter = delimiters[choice][0];
-
-	delivery->encoding = encoding != NULL ? pg_char_to_encoding(encoding) : -1;
-	if (encoding != NULL && delivery->encoding < 0)
-		tco_reject("options.encoding", "an encoding that PostgreSQL knows",
-				   psprintf("\"%s\"", encoding),
-				   "Give one such as UTF8, WIN1250 or SJIS. UTF-16 needs no option.");
-
-	/* The server would also take "UTC+2", and read it as two hours west. */
-	if (zone != NULL && pg_strcasecmp(zone, "UTC") != 0 &&
-		(strchr(zone, '/') == NULL || (delivery->zone = pg_tzset(zone)) == NULL))
-		tco_reject("options.time_zone", "the name of a time zone", psprintf("\"%s\"", zone),
-				   "Give one such as Europe/Berlin or UTC.");
-}
 
 /* Look at a path, which must exist. */
 static struct stat
@@ -185,7 +135,7 @@ tco_delivery_open(FunctionCallInfo fcinfo, int argument, TcoObject options)
 	int count;
 
 	delivery->context = CurrentMemoryContext;
-	read_options(delivery, options);
+	tco_delivery_configure(delivery, options);
 
 	get_func_signature(fcinfo->flinfo->fn_oid, &types, &count);
 	if (types[argument] == OIDOID)
@@ -231,4 +181,13 @@ tco_delivery_report(const TcoDelivery *delivery)
 		appendStringInfo(&notes, "%s%s", notes.len > 0 ? "; " : "", (char *) lfirst(cell));
 	}
 	return notes.len > 0 ? notes.data : NULL;
+}
+
+/* A path without its folders. */
+const char *
+tco_file_name(const char *path)
+{
+	const char *slash = last_dir_separator(path);
+
+	return slash != NULL ? slash + 1 : path;
 }

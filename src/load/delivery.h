@@ -40,9 +40,14 @@ typedef struct TcoDelivery
 	List *notes;
 } TcoDelivery;
 
+/* delivery.c */
 extern TcoDelivery *tco_delivery_open(FunctionCallInfo fcinfo, int argument, TcoObject options);
 extern void tco_delivery_note(TcoDelivery *delivery, const char *note);
 extern char *tco_delivery_report(const TcoDelivery *delivery);
+extern const char *tco_file_name(const char *path);
+
+/* options.c */
+extern void tco_delivery_configure(TcoDelivery *delivery, TcoObject options);
 extern TcoObject tco_loader_options(FunctionCallInfo fcinfo, int argument, const char *const *keys);
 extern int tco_option_choice(TcoObject options, const char *key, const char *const *choices);
 

@@ -32,7 +32,10 @@ typedef struct TcoJsonFault
 	const char *path;
 } TcoJsonFault;
 
+/* flatten.c */
 extern const TcoJsonFault *tco_json_flatten(char *json, int length, const TcoJsonVisitor *visitor);
+
+/* python_literal.c */
 extern char *tco_json_from_python(const char *text);
 
 #endif /* TCO_FLATTEN_H */

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "load/charge.h"
+#include "load/names.h"
 #include "load/words.h"
 
 enum
@@ -98,11 +99,9 @@ finish(TcoCharge *row)
 		tco_charge_put(row, BILL_PROVIDER, tco_provider_id(provider));
 
 	/* The second key is that of Azure's own column. */
-	tco_charge_put(row, BILL_INSTANCE_TYPE,
-				   tco_charge_find_json(row, SKU_PRICE_DETAILS, "InstanceType"));
-	if (row->nulls[BILL_INSTANCE_TYPE])
-		tco_charge_put(row, BILL_INSTANCE_TYPE,
-					   tco_charge_find_json(row, SKU_PRICE_DETAILS, "ServiceType"));
+	tco_charge_put(
+		row, BILL_INSTANCE_TYPE,
+		tco_cell_find_json(row->table, SKU_PRICE_DETAILS, "InstanceType", "ServiceType"));
 }
 
 const TcoFormat tco_focus_format = {

@@ -8,7 +8,6 @@
 #include "postgres.h"
 
 #include "load/google.h"
-#include "load/spelling.h"
 #include "load/words.h"
 
 enum

@@ -1,8 +1,13 @@
 /*
  * json_rows.c
  *	  Reading JSON lines, or one array of objects, as the rows of a table.
+ *
+ * The server's parser reads each row.  Before version 17 it needs its whole document in memory, so
+ * the file is cut into rows here.
  */
 #include "postgres.h"
+
+#include "miscadmin.h"
 
 #include "load/table.h"
 
@@ -83,6 +88,7 @@ is_json_column(const TcoTable *table, const char *name)
 static int
 search_column(TcoTable *table, const StringInfoData *path)
 {
+	CHECK_FOR_INTERRUPTS();
 	for (int i = 0; i < table->count; i++)
 	{
 		if (table->columns[i].length == path->len &&

@@ -88,8 +88,8 @@ has_column(const TcoMapping *mapping, const TcoCell *names, int count)
 }
 
 /* The first name of a mapping, for messages. */
-static char *
-mapping_name(const TcoMapping *mapping)
+char *
+tco_mapping_name(const TcoMapping *mapping)
 {
 	return pnstrdup(mapping->names, strcspn(mapping->names, " *"));
 }
@@ -152,7 +152,7 @@ tco_layout_reject(const TcoTable *table, const TcoCell *names, int count)
 		count_required(*layout, names, count, &missing);
 		appendStringInfo(&needed, "%sAs %s it lacks", needed.len > 0 ? "\n" : "", (*layout)->name);
 		foreach (cell, missing)
-			appendStringInfo(&needed, " %s%c", mapping_name(lfirst(cell)),
+			appendStringInfo(&needed, " %s%c", tco_mapping_name(lfirst(cell)),
 							 lnext(missing, cell) != NULL ? ',' : '.');
 	}
 
@@ -185,7 +185,7 @@ bind_column(TcoTable *table, int index)
 			if (rank == rival_rank)
 				ereport(ERROR, errcode(ERRCODE_DUPLICATE_COLUMN),
 						errmsg("%s has two columns for %s: \"%s\" and \"%s\"", table->input->name,
-							   mapping_name(mapping), rival->name, column->name),
+							   tco_mapping_name(mapping), rival->name, column->name),
 						errhint("Remove or rename the one that should not count."));
 			if (rank > rival_rank)
 				return;

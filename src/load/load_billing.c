@@ -8,12 +8,12 @@
 #include "postgres.h"
 
 #include "funcapi.h"
-#include "utils/memutils.h"
 
 #include "load/classify.h"
+#include "load/extras.h"
+#include "load/names.h"
 #include "load/query.h"
 #include "load/tally.h"
-#include "load/words.h"
 #include "load/writer.h"
 #include "types/price.h"
 
@@ -38,84 +38,20 @@ typedef struct Load
 	TcoRules *rules;
 	TcoWriter *writer;
 	TcoTally *tally;
-	MemoryContext row_context;
 	int64 bytes_done; /* in earlier files */
 	int64 total_rows; /* skipped */
 } Load;
 
-/* The columns of one file that are kept as extra values. */
-typedef struct Extras
-{
-	int examined;
-	int count;
-	int column[TCO_MAX_COLUMNS];
-	Datum values[TCO_MAX_COLUMNS];
-	bool nulls[TCO_MAX_COLUMNS];
-} Extras;
-
-/* The first count values of the extras as an array. */
-static ArrayType *
-make_array(Extras *extras, int count)
-{
-	int lower_bound = 1;
-
-	return construct_md_array(extras->values, extras->nulls, 1, &count, &lower_bound, TEXTOID, -1,
-							  false, TYPALIGN_INT);
-}
-
-/* The extra values of the current row, up to the last that it has, or NULL if it has none. */
-static ArrayType *
-extra_values(Extras *extras, const TcoTable *table)
-{
-	int count = 0;
-
-	for (; extras->examined < table->count; extras->examined++)
-	{
-		int slot = table->columns[extras->examined].slot;
-
-		if (slot < 0 || slot >= BILL_KEPT)
-			extras->column[extras->count++] = extras->examined;
-	}
-	for (int i = 0; i < extras->count; i++)
-	{
-		const TcoCell *cell = &table->cells[extras->column[i]];
-
-		if ((extras->nulls[i] = cell->text == NULL))
-			continue;
-		extras->values[i] = PointerGetDatum(cstring_to_text_with_len(cell->text, cell->length));
-		count = i + 1;
-	}
-	return count > 0 ? make_array(extras, count) : NULL;
-}
-
-/* The names of the extra values.  One that is empty or taken gets its column's number. */
-static ArrayType *
-extra_names(Extras *extras, const TcoTable *table)
-{
-	for (int i = 0; i < extras->count; i++)
-	{
-		const char *name = table->columns[extras->column[i]].name;
-		bool usable = name[0] != '\0';
-
-		for (int j = 0; j < i && usable; j++)
-			usable = strcmp(name, table->columns[extras->column[j]].name) != 0;
-		extras->nulls[i] = false;
-		extras->values[i] =
-			CStringGetTextDatum(usable ? name : psprintf("%s#%d", name, extras->column[i] + 1));
-	}
-	return make_array(extras, extras->count);
-}
-
 /* Record a file that has been read. */
 static void
-store_file(const Load *load, int number, const TcoTable *table, Extras *extras)
+store_file(const Load *load, int number, const TcoTable *table, TcoExtras *extras)
 {
 	static const Oid types[] = {INT8OID, INT4OID, TEXTOID, TEXTARRAYOID};
 	TcoField fields[] = {
 		tco_field(Int64GetDatum(load->id), true),
 		tco_field(Int32GetDatum(number), true),
 		tco_text(table->input->name),
-		tco_field(PointerGetDatum(extra_names(extras, table)), true),
+		tco_field(PointerGetDatum(tco_extras_names(extras)), true),
 	};
 
 	tco_query("INSERT INTO tco_internal.billing_file VALUES ($1, $2, $3, $4)", types, fields,
@@ -149,7 +85,7 @@ begin_file(Load *load, TcoTable *table)
 
 /* Write the current row of a file. */
 static void
-load_row(Load *load, int number, const TcoTable *table, Extras *extras)
+load_row(Load *load, int number, const TcoTable *table, TcoExtras *extras)
 {
 	TcoCharge row;
 
@@ -160,7 +96,7 @@ load_row(Load *load, int number, const TcoTable *table, Extras *extras)
 	tco_charge_set(&row, BILL_LINE, Int64GetDatum(table->line));
 	tco_charge_set(&row, BILL_SHADOWED, BoolGetDatum(false));
 	tco_charge_put(&row, BILL_SOURCE, load->source);
-	tco_charge_put(&row, BILL_EXTRA_VALUES, extra_values(extras, table));
+	tco_charge_put(&row, BILL_EXTRA_VALUES, tco_extras_values(extras));
 
 	tco_tally_add(load->tally, &row);
 	tco_writer_add(load->writer, &row,
@@ -172,20 +108,15 @@ static void
 load_part(Load *load, int number, const char *name)
 {
 	TcoTable *table = tco_table_open(load->delivery, name, layouts);
-	MemoryContext caller = MemoryContextSwitchTo(table->context);
-	Extras *extras = palloc0(sizeof(Extras));
+	TcoExtras *extras = tco_extras_create(table);
 
+	/* A format's state lasts for the file. */
+	MemoryContextSwitchTo(table->context);
 	if (table->layout != NULL)
 		begin_file(load, table);
-
-	MemoryContextSwitchTo(load->row_context);
 	while (tco_table_next(table))
-	{
 		load_row(load, number, table, extras);
-		MemoryContextReset(load->row_context);
-	}
 	store_file(load, number, table, extras);
-	MemoryContextSwitchTo(caller);
 
 	load->bytes_done += tco_stream_position(table->input->stream);
 	load->total_rows += table->total_rows;
@@ -274,8 +205,6 @@ tco_load_billing(PG_FUNCTION_ARGS)
 		return (Datum) 0;
 	read_arguments(&load, fcinfo);
 	load.tally = tco_tally_create();
-	load.row_context = AllocSetContextCreate(CurrentMemoryContext, "tco row", 64 * 1024,
-											 ALLOCSET_DEFAULT_INITSIZE, ALLOCSET_DEFAULT_MAXSIZE);
 
 	SPI_connect();
 	load.id = begin_load(&load);

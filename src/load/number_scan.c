@@ -1,6 +1,10 @@
 /*
  * number_scan.c
- *	  Numbers as people and programs write them: 1234.5, 1.2E-5, "$1,234.50 ", (12.50), 1.234,5 EUR.
+ *	  Numbers as people and programs write them: 1.2E-5, "$1,234.50 ", (12.50), 1.234,5 EUR.
+ *
+ * The server's readers do not serve here.  numeric takes no separators or symbols, to_number()
+ * skips what it does not know, money follows the locale, and none can say that 1,234 was open
+ * to doubt.
  */
 #include "postgres.h"
 
@@ -130,8 +134,7 @@ are_groups(const Separators *separators, int count, const char *digits, int whol
 		   (separators->after[0] >= 1 && separators->after[0] <= 3 && digits[0] != '0');
 }
 
-/* Work out which separator is the decimal mark.  Returns the digits before it, or -1 if none fits.
- */
+/* Find the decimal mark.  Returns the digits before it, or -1 if no separator fits. */
 static int
 place_mark(const Separators *separators, const char *digits, int count, TcoNumberSpelling *number)
 {
@@ -226,4 +229,19 @@ tco_number_scan(const char *text, TcoNumberSpelling *number)
 	if (exponent != 0)
 		sprintf(to, "e%d", exponent);
 	return true;
+}
+
+/* The value of a spelling, whose doubtful mark parts thousands unless it is the given one. */
+Numeric
+tco_number_make(const TcoNumberSpelling *number, char mark)
+{
+	char *digits = pstrdup(number->digits);
+
+	if (number->doubtful != '\0' && number->doubtful != mark)
+	{
+		char *point = strchr(digits, '.');
+
+		memmove(point, point + 1, strlen(point));
+	}
+	return tco_decimal(digits);
 }

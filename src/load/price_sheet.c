@@ -9,6 +9,7 @@
 
 #include "utils/timestamp.h"
 
+#include "load/names.h"
 #include "load/prices.h"
 #include "load/words.h"
 #include "types/record.h"
@@ -87,7 +88,6 @@ typedef struct Sheet
 static void
 add_outer_terms(TcoTerms *terms, const TcoPriceFile *file)
 {
-	const char *slash = strrchr(file->table->input->name, '/');
 	ListCell *row;
 	ListCell *text;
 
@@ -108,7 +108,7 @@ add_outer_terms(TcoTerms *terms, const TcoPriceFile *file)
 		foreach (text, (List *) lfirst(row))
 			tco_terms_add_prose(terms, lfirst(text));
 	}
-	tco_terms_add_prose(terms, slash != NULL ? slash + 1 : file->table->input->name);
+	tco_terms_add_prose(terms, tco_file_name(file->table->input->name));
 }
 
 /* The terms of the price just read from a slot, given what follows its amount. */

@@ -4,11 +4,10 @@
  */
 #include "postgres.h"
 
-#include "utils/memutils.h"
 #include "utils/timestamp.h"
 
+#include "load/names.h"
 #include "load/prices.h"
-#include "load/words.h"
 #include "types/catalog.h"
 #include "types/isotime.h"
 #include "types/record.h"
@@ -131,21 +130,17 @@ read_file(TcoPriceFile *file, TcoDelivery *delivery, const char *name, TcoObject
 {
 	TcoTable *table = file->table = tco_table_open(delivery, name, layouts);
 	const TcoPriceFormat *format = (const TcoPriceFormat *) table->layout;
-	MemoryContext row = AllocSetContextCreate(table->context, "tco row", ALLOCSET_DEFAULT_SIZES);
-	MemoryContext caller = MemoryContextSwitchTo(row);
 
 	file->state = NULL;
 	table->keep_totals = true;
-	for (int64 totals = 0; tco_table_next(table); totals = table->total_rows)
+	while (tco_table_next(table))
 	{
 		file->complete = tco_object_bool(options, "complete", format->complete);
-		if (table->total_rows > totals)
+		if (table->is_total)
 			tco_price_line_skip(file, NULL, "a total row");
 		else
 			format->read_row(file);
-		MemoryContextReset(row);
 	}
-	MemoryContextSwitchTo(caller);
 	tco_table_close(table);
 }
 

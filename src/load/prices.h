@@ -66,9 +66,7 @@ extern const char *tco_price_key(const TcoTable *table, int slot, const char *fa
 extern Numeric tco_price_chips(TcoTable *table, int slot);
 extern void tco_provider_require(const TcoPriceFile *file, const char *provider);
 
-/* price_names.c */
-extern const char *tco_accelerator_name(const char *name, const char *shape, Numeric *chips);
-extern const char *tco_plan_find(const char *text);
+/* price_terms.c */
 extern void tco_terms_add(TcoTerms *terms, const char *text, bool is_unit);
 extern void tco_terms_add_prose(TcoTerms *terms, const char *text);
 

@@ -6,6 +6,7 @@
  */
 #include "postgres.h"
 
+#include "load/names.h"
 #include "load/prices.h"
 
 /* What the catalog holds in place of a TPU price that it does not know. */

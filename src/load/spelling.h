@@ -3,7 +3,7 @@
  *	  Numbers and times as people and programs write them.
  *
  * These functions judge one value alone.  They say what it proves about its file's conventions
- * and what it leaves open; cell.c settles the rest.
+ * and what it leaves open; convention.c settles the rest.
  */
 #ifndef TCO_SPELLING_H
 #define TCO_SPELLING_H
@@ -39,7 +39,9 @@ typedef struct TcoTimeSpelling
 } TcoTimeSpelling;
 
 extern bool tco_number_scan(const char *text, TcoNumberSpelling *number);
+extern Numeric tco_number_make(const TcoNumberSpelling *number, char mark);
 extern bool tco_time_scan(const char *text, TcoTimeSpelling *time);
+extern void tco_time_set_order(TcoTimeSpelling *time, TcoDateOrder order);
 extern bool tco_time_make(const TcoTimeSpelling *time, pg_tz *zone, TimestampTz *result);
 
 #endif /* TCO_SPELLING_H */

@@ -36,8 +36,7 @@ struct TcoStream
 	Bytef raw[RAW_BYTES];
 };
 
-/* Open a large object, even one that this statement made.  The server checks the right to read it.
- */
+/* Open a large object, even one that this statement made, if the user may read it. */
 static int
 open_object(Oid object)
 {

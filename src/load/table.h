@@ -5,6 +5,8 @@
  * A layout maps column names to slots, which are the loader's own numbers.  Names are compared by
  * their letters and digits alone, ignoring case, so lineItem/UsageType is line_item_usage_type.
  * A nested JSON value is a column with a dotted name.
+ *
+ * From tco_table_next() until tco_table_close(), whatever is allocated lasts for one row.
  */
 #ifndef TCO_TABLE_H
 #define TCO_TABLE_H
@@ -13,8 +15,12 @@
 
 #include "load/csv.h"
 #include "load/flatten.h"
+#include "load/spelling.h"
 
 #define TCO_MAX_SLOTS 96
+
+/* What a total row has in place of a name, as for tco_name_is(). */
+#define TCO_TOTAL_NAMES "total subtotal grand_total"
 
 typedef enum TcoCellType
 {
@@ -59,7 +65,9 @@ typedef struct TcoColumn
 
 typedef struct TcoTable
 {
-	MemoryContext context;
+	MemoryContext context; /* lasts for the file */
+	MemoryContext row_context;
+	MemoryContext opener_context;
 	TcoDelivery *delivery;
 	TcoInput *input;
 	const TcoLayout *const *layouts; /* NULL-ended candidates */
@@ -72,12 +80,13 @@ typedef struct TcoTable
 	int column_of[TCO_MAX_SLOTS]; /* -1 if the file lacks it */
 	const TcoMapping *mapping_of[TCO_MAX_SLOTS];
 
-	/* The current row, whose texts may be in the caller's memory context. */
+	/* The current row. */
 	int64 line;
+	bool is_total;
 	TcoCell cells[TCO_MAX_COLUMNS];
 	const char *currency; /* the code or symbol on the last amount read, or NULL */
 
-	int64 total_rows; /* skipped so far */
+	int64 total_rows; /* met so far */
 	bool keep_totals; /* return total rows too */
 
 	int64 json_rows;
@@ -95,6 +104,7 @@ extern const char *tco_table_title(const TcoTable *table, const char *key);
 
 /* layout.c */
 extern bool tco_name_is(const char *name, const char *names);
+extern char *tco_mapping_name(const TcoMapping *mapping);
 extern void tco_table_add_column(TcoTable *table, const char *name);
 extern const TcoLayout *tco_layout_find(const TcoLayout *const *layouts, const TcoCell *names,
 										int count, int *score);
@@ -102,9 +112,18 @@ extern void tco_layout_bind(TcoTable *table, const TcoLayout *layout);
 extern void tco_layout_reject(const TcoTable *table, const TcoCell *names, int count)
 	__attribute__((noreturn));
 
+/* csv_rows.c */
+extern void tco_csv_start(TcoTable *table);
+extern bool tco_csv_next(TcoTable *table);
+
 /* json_rows.c */
 extern bool tco_json_start(TcoTable *table);
 extern bool tco_json_next(TcoTable *table);
+
+/* convention.c */
+extern char tco_convention_mark(const TcoTable *table, int slot, const TcoNumberSpelling *number);
+extern TcoDateOrder tco_convention_order(const TcoTable *table, int slot,
+										 const TcoTimeSpelling *time);
 
 /* cell.c */
 extern void tco_cell_reject(const TcoTable *table, int slot, int code, const char *problem,
@@ -114,6 +133,8 @@ extern bool tco_cell_is_missing(const TcoTable *table, int slot);
 extern Numeric tco_cell_number(TcoTable *table, int slot, const char **rest);
 extern bool tco_cell_time(TcoTable *table, int slot, TimestampTz *time);
 extern void tco_cell_flatten(const TcoTable *table, int slot, const TcoJsonVisitor *visitor);
+extern const char *tco_cell_find_json(const TcoTable *table, int slot, const char *key,
+									  const char *other_key);
 extern char *tco_cell_currency(const TcoTable *table, int slot);
 extern bool tco_is_dollar(const char *currency);
 extern void tco_cell_check_currency(const TcoTable *table, int slot, const char *currency);

@@ -5,17 +5,23 @@
 #include "postgres.h"
 
 #include "nodes/bitmapset.h"
+#include "utils/fmgrprotos.h"
 #include "utils/hsearch.h"
 
 #include "load/query.h"
 #include "load/tally.h"
 #include "types/price.h"
+#include "types/scaled.h"
 
 #define MAX_PARTS 100000
 #define MAX_PROVIDER_BYTES 120
 
 /* Days are counted from before the earliest time that a file may hold. */
 #define DAY_ZERO (-4000)
+
+/* Amounts within these limits are added as integers. */
+#define SUM_PLACES 20
+#define SUM_DIGITS 36
 
 typedef struct PartKey
 {
@@ -31,12 +37,19 @@ typedef struct Span
 	TimestampTz last;
 } Span;
 
+/* A sum that shows as many places as any of its amounts, as SQL's does. */
+typedef struct Total
+{
+	TcoSum sum;
+	int places;
+} Total;
+
 typedef struct Part
 {
 	PartKey key;
 	int64 rows;
-	Numeric billed;
-	Numeric effective;
+	Total billed;
+	Total effective;
 	Span start;
 	Span end;
 	Span export;
@@ -105,13 +118,19 @@ widen(Span *span, const TcoCharge *row, int column)
 	span->last = Max(span->last, DatumGetTimestampTz(row->values[column]));
 }
 
-/* Add the amount in a column to a sum. */
+/* Add the amount in a column to a total. */
 static inline void
-accumulate(const TcoTally *tally, Numeric *sum, const TcoCharge *row, int column)
+accumulate(const TcoTally *tally, Total *total, const TcoCharge *row, int column)
 {
-	Numeric amount = tco_charge_get(row, column);
+	Datum amount = row->values[column];
+	int places = DatumGetInt32(DirectFunctionCall1(numeric_scale, amount));
+	uint128 scaled;
 
-	tco_decimal_keep(sum, *sum != NULL ? tco_add(*sum, amount) : amount, tally->context);
+	total->places = Max(total->places, places);
+	if (tco_scaled(amount, SUM_PLACES, SUM_DIGITS, &scaled))
+		tco_sum_add_scaled(&total->sum, scaled, SUM_PLACES, tally->context);
+	else
+		tco_sum_add(&total->sum, DatumGetNumeric(amount), tally->context);
 }
 
 /* Count a charge. */
@@ -134,6 +153,13 @@ tco_tally_add(TcoTally *tally, const TcoCharge *row)
 	tally->days =
 		bms_add_member(tally->days, (int) ((start - DAY_ZERO * USECS_PER_DAY) / USECS_PER_DAY));
 	MemoryContextSwitchTo(caller);
+}
+
+/* A total as a parameter. */
+static TcoField
+total_field(const Total *total)
+{
+	return tco_number(tco_round(tco_sum_total(&total->sum, SUM_PLACES), total->places));
 }
 
 /* One end of a span as a parameter. */
@@ -163,8 +189,8 @@ tco_tally_store(const TcoTally *tally, int64 load_id)
 			tco_text(part->key.provider),
 			tco_text(part->key.currency),
 			tco_field(Int64GetDatum(part->rows), true),
-			tco_number(part->billed),
-			tco_number(part->effective),
+			total_field(&part->billed),
+			total_field(&part->effective),
 			time_field(part->start.first),
 			time_field(part->start.last),
 			time_field(Max(part->end.last, part->start.last)),

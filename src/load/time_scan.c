@@ -240,6 +240,18 @@ tco_time_scan(const char *text, TcoTimeSpelling *time)
 	return (!tco_is_digit(*p) || scan_clock(&p, time)) && scan_zone(p, time);
 }
 
+/* Put the day and month of a spelling in their places. */
+void
+tco_time_set_order(TcoTimeSpelling *time, TcoDateOrder order)
+{
+	int first = time->month;
+
+	if (order != TCO_DAY_FIRST)
+		return;
+	time->month = time->day;
+	time->day = first;
+}
+
 /* The moment of a spelling whose order is settled, in the given zone unless it has its own. */
 bool
 tco_time_make(const TcoTimeSpelling *time, pg_tz *zone, TimestampTz *result)

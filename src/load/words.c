@@ -4,6 +4,8 @@
  */
 #include "postgres.h"
 
+#include "utils/formatting.h"
+
 #include "load/words.h"
 
 /* The runs of ASCII letters and digits in some text, in lower case, each between spaces. */
@@ -64,34 +66,5 @@ tco_text_has(const char *text, const char *phrases)
 char *
 tco_lower_text(const char *text)
 {
-	char *lower = pstrdup(text);
-
-	for (char *p = lower; *p != '\0'; p++)
-		*p = tco_lower(*p);
-	return lower;
-}
-
-/* The name of a provider in catalogs, from its name in a file. */
-const char *
-tco_provider_id(const char *name)
-{
-	static const char *const known[][2] = {
-		{"aws", "aws"},
-		{"amazon web services", "aws"},
-		{"amazon", "aws"},
-		{"google", "gcp"},
-		{"google cloud", "gcp"},
-		{"google cloud platform", "gcp"},
-		{"microsoft", "azure"},
-		{"microsoft azure", "azure"},
-		{"amazon web services, inc.", "aws"},
-	};
-	const char *lower = tco_lower_text(name);
-
-	for (int i = 0; i < (int) lengthof(known); i++)
-	{
-		if (strcmp(lower, known[i][0]) == 0)
-			return known[i][1];
-	}
-	return lower;
+	return asc_tolower(text, strlen(text));
 }

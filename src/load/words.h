@@ -37,6 +37,5 @@ extern char *tco_words(const char *text);
 extern bool tco_words_have(const char *words, const char *phrases);
 extern bool tco_text_has(const char *text, const char *phrases);
 extern char *tco_lower_text(const char *text);
-extern const char *tco_provider_id(const char *name);
 
 #endif /* TCO_WORDS_H */
