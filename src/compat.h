@@ -17,14 +17,15 @@
 #include "varatt.h"
 #endif
 
-/* A JSON lexer that unescapes strings. */
+/* A JSON lexer, and one that unescapes strings. */
 #if PG_VERSION_NUM >= 170000
-#define tco_json_lexer(json, length, encoding) \
-	makeJsonLexContextCstringLen(NULL, json, length, encoding, true)
+#define tco_make_json_lexer(json, length, encoding, unescape) \
+	makeJsonLexContextCstringLen(NULL, json, length, encoding, unescape)
 #else
-#define tco_json_lexer(json, length, encoding) \
-	makeJsonLexContextCstringLen(json, length, encoding, true)
+#define tco_make_json_lexer(json, length, encoding, unescape) \
+	makeJsonLexContextCstringLen(json, length, encoding, unescape)
 #endif
+#define tco_json_lexer(json, length, encoding) tco_make_json_lexer(json, length, encoding, true)
 
 /* Add a new row to the indexes of its table. */
 #if PG_VERSION_NUM >= 160000

@@ -193,7 +193,7 @@ ask_for_token(TcoGcp *gcp, const TcoJson **reply)
 					 tco_url_escape(tco_json_text(gcp->credentials, "client_id")),
 					 form_secret(gcp, "client_secret"), form_secret(gcp, "refresh_token"));
 
-	return failure != NULL ? failure : tco_gcp_exchange(gcp, "oauth2", request, reply);
+	return failure != NULL ? failure : tco_gcp_exchange(gcp, "oauth2", request, NULL, reply);
 }
 
 /* Make sure of a token that is not about to expire. */

@@ -63,7 +63,7 @@ get_page(TcoGcp *gcp, TcoList *list, const char *token, int *shrinks, const TcoJ
 
 		if (failure != NULL)
 			return failure;
-		failure = tco_gcp_exchange(gcp, list->service, request, page);
+		failure = tco_gcp_exchange(gcp, list->service, request, list->bulk, page);
 		if (failure != NULL && failure->status == 401 && renewals++ < MAX_TOKEN_RENEWALS)
 			tco_gcp_forget_token();
 		else if (failure != NULL && failure->problem == TCO_TOO_LARGE && (*shrinks)++ < MAX_SHRINKS)

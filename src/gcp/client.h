@@ -16,6 +16,7 @@ typedef struct TcoList
 	const char *path;  /* escaped */
 	const char *query; /* escaped, with "&" after each parameter */
 	const char *items; /* the key of a page's array */
+	TcoJsonBulk *bulk; /* if set, it gets the items and the page does not */
 	int page_size;
 	TcoPageReader read;
 } TcoList;

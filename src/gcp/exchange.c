@@ -160,9 +160,20 @@ judge_error(const TcoGcp *gcp, const TcoReply *reply, const TcoJson *document, A
 	return failure;
 }
 
+/* Read the bulk of a reply, and leave the rest as its body; nothing is left if it is broken. */
+static void
+take_bulk(TcoReply *reply, TcoJsonBulk *bulk)
+{
+	StringInfo rest = makeStringInfo();
+
+	reply->length = tco_json_take_bulk(reply->body, reply->length, bulk, rest) ? rest->len : 0;
+	reply->body = rest->data;
+}
+
 /* Make a request once. */
 static TcoFailure *
-attempt(TcoGcp *gcp, const TcoRequest *request, const TcoJson **document, Advice *advice)
+attempt(TcoGcp *gcp, const TcoRequest *request, TcoJsonBulk *bulk, const TcoJson **document,
+		Advice *advice)
 {
 	TcoReply reply = tco_http_send(gcp->http, request);
 
@@ -170,6 +181,8 @@ attempt(TcoGcp *gcp, const TcoRequest *request, const TcoJson **document, Advice
 	*advice = (Advice){.retry = reply.transfer == TCO_TRANSFER_BROKE};
 	if (reply.transfer == TCO_TRANSFER_BROKE || reply.transfer == TCO_TRANSFER_REFUSED)
 		return tco_failure(TCO_UNAVAILABLE, "%s", reply.error);
+	if (reply.transfer == TCO_TRANSFER_DONE && bulk != NULL)
+		take_bulk(&reply, bulk);
 	if (reply.transfer == TCO_TRANSFER_TOO_LARGE || tco_json_is_too_large(reply.body, reply.length))
 		return tco_failure(TCO_TOO_LARGE, "the reply is too large (over %d MB, or too many values)",
 						   TCO_MAX_REPLY_BYTES / (1024 * 1024));
@@ -215,10 +228,12 @@ is_incomplete(const TcoJson *document)
 
 /*
  * Get a JSON object, which lasts as long as the current memory context.  One that is still
- * incomplete after the last attempt is returned as it is, for its reader to judge.
+ * incomplete after the last attempt is returned as it is, for its reader to judge.  With "bulk",
+ * the items of that array are there and not in the object.
  */
 TcoFailure *
-tco_gcp_exchange(TcoGcp *gcp, const char *service, TcoRequest request, const TcoJson **document)
+tco_gcp_exchange(TcoGcp *gcp, const char *service, TcoRequest request, TcoJsonBulk *bulk,
+				 const TcoJson **document)
 {
 	MemoryContext caller = CurrentMemoryContext;
 	MemoryContext reply = AllocSetContextCreate(caller, "tco reply", ALLOCSET_SMALL_SIZES);
@@ -231,7 +246,7 @@ tco_gcp_exchange(TcoGcp *gcp, const char *service, TcoRequest request, const Tco
 	for (;;)
 	{
 		MemoryContextSwitchTo(reply);
-		failure = attempt(gcp, &request, document, &advice);
+		failure = attempt(gcp, &request, bulk, document, &advice);
 		MemoryContextSwitchTo(caller);
 		if (failure != NULL ? !advice.retry : !is_incomplete(*document))
 			return failure;

@@ -10,6 +10,7 @@
 
 #include "net/http.h"
 #include "net/json.h"
+#include "net/json_stream.h"
 
 /* Each has its own advice in the view tco.ingest_status. */
 typedef enum TcoProblem
@@ -49,6 +50,6 @@ extern TcoFailure *tco_failure(TcoProblem problem, const char *format, ...)
 extern void tco_gcp_keep_secret(TcoGcp *gcp, const char *secret);
 extern char *tco_gcp_without_secrets(const TcoGcp *gcp, const char *text);
 extern TcoFailure *tco_gcp_exchange(TcoGcp *gcp, const char *service, TcoRequest request,
-									const TcoJson **document);
+									TcoJsonBulk *bulk, const TcoJson **document);
 
 #endif /* TCO_EXCHANGE_H */

@@ -14,12 +14,16 @@
 #include "utils/hsearch.h"
 
 #include "gcp/monitoring.h"
+#include "gcp/series.h"
 #include "types/isotime.h"
 
 #define PAGE_POINTS 20000
 #define MAX_TALLIES 1000000
 #define MAX_VALUE 1e18
 #define LABEL_BYTES 128
+
+/* The unit of a share from 0 to 1.  Without it, activity is in percent. */
+#define FRACTION_UNIT "10^2.%"
 
 /* Shorter digits before the dash of a GKE accelerator id are no instance id. */
 #define MIN_INSTANCE_ID_DIGITS 6
@@ -42,15 +46,15 @@ typedef struct Source
 {
 	const char *kind;
 	const char *prefix;
-	const char *host_label;
+	TcoLabel host_label;	 /* TCO_LABELS if it has none */
 	const char *idle_prefix; /* if it has idle_duration */
 	bool guessed;			 /* the names of its duty cycle and tensorcore metrics */
 } Source;
 
 static const Source sources[] = {
-	{"node", "tpu.googleapis.com/accelerator/", "worker_id", "tpu.googleapis.com/"},
-	{"gke", "kubernetes.io/node/accelerator/"},
-	{"gce", "compute.googleapis.com/instance/tpu/accelerator/", "instance_id", NULL, true},
+	{"node", "tpu.googleapis.com/accelerator/", TCO_LABEL_WORKER_ID, "tpu.googleapis.com/"},
+	{"gke", "kubernetes.io/node/accelerator/", TCO_LABELS},
+	{"gce", "compute.googleapis.com/instance/tpu/accelerator/", TCO_LABEL_INSTANCE_ID, NULL, true},
 };
 
 /* The points of one host, slot and metric. */
@@ -81,27 +85,27 @@ typedef struct Reader
 	const Source *source;
 	Metric metric;
 	int slots;
+	TcoJsonBulk page; /* of TcoSeries */
 	HTAB *hosts;
 	int64 points;
 } Reader;
 
 /* Copy a label into a key if the series has it. */
 static void
-copy_label(char *field, const TcoJson *labels, const char *label)
+copy_label(char *field, const TcoSeries *series, TcoLabel label)
 {
-	const char *text = label != NULL ? tco_json_text(labels, label) : NULL;
+	const char *text = label != TCO_LABELS ? series->labels[label] : NULL;
 
 	if (text != NULL && strlen(text) < LABEL_BYTES)
 		strlcpy(field, text, LABEL_BYTES);
 }
 
-/* Whether a series is of a TPU in the project, not of a GPU or of a project in its metrics scope.
- */
+/* Whether a series is of a TPU in the project, not of a GPU or another in its metrics scope. */
 static bool
-is_wanted(const TcoUsageQuery *query, const TcoJson *series)
+is_wanted(const TcoUsageQuery *query, const TcoSeries *series)
 {
-	const char *project = tco_json_text(series, "resource.labels.project_id");
-	const char *make = tco_json_text(series, "metric.labels.make");
+	const char *project = series->labels[TCO_LABEL_PROJECT_ID];
+	const char *make = series->labels[TCO_LABEL_MAKE];
 
 	if (make != NULL && strstr(make, "tpu") == NULL && strstr(make, "google") == NULL)
 		return false;
@@ -114,22 +118,22 @@ is_wanted(const TcoUsageQuery *query, const TcoJson *series)
 
 /* The host of a series, which is added if it is new. */
 static Host *
-find_host(Reader *reader, const TcoJson *series)
+find_host(Reader *reader, const TcoSeries *series)
 {
-	const TcoJson *labels = tco_json_get(series, "resource.labels");
-	const char *chip = tco_json_text(series, "metric.labels.accelerator_id");
+	const char *chip = series->labels[TCO_LABEL_ACCELERATOR_ID];
 	Size digits = chip != NULL ? strspn(chip, "0123456789") : 0;
 	HostKey key = {0};
 	Host *host;
 	bool found;
 
-	copy_label(key.zone, labels, "location");
-	copy_label(key.zone, labels, "zone");
-	copy_label(key.host, labels, reader->source->host_label);
+	copy_label(key.zone, series, TCO_LABEL_LOCATION);
+	copy_label(key.zone, series, TCO_LABEL_ZONE);
+	copy_label(key.host, series, reader->source->host_label);
 	/* Without a name, a series of idle_duration would be counted as one more host of its zone. */
 	if (reader->metric == IDLE_DURATION)
 		key.name[0] = '?';
-	copy_label(key.name, labels, reader->metric == IDLE_DURATION ? "node_id" : "node_name");
+	copy_label(key.name, series,
+			   reader->metric == IDLE_DURATION ? TCO_LABEL_NODE_ID : TCO_LABEL_NODE_NAME);
 	if (key.host[0] == '\0' && digits >= MIN_INSTANCE_ID_DIGITS && digits < LABEL_BYTES &&
 		chip[digits] == '-')
 		memcpy(key.host, chip, digits);
@@ -149,26 +153,21 @@ is_busy(const Reader *reader, double value)
 		   (reader->metric == IDLE_DURATION && value < TCO_SLOT_SECONDS);
 }
 
-/* Add a point, which is stamped with the end of its slot.  One that makes no sense is no reading.
- */
+/* Add a point, which bears the end of its slot.  One that makes no sense is no reading. */
 static void
-add_point(Reader *reader, Host *host, const TcoJson *point, double divisor)
+add_point(Reader *reader, Host *host, TcoPoint point, double divisor)
 {
-	TimestampTz end = tco_json_time(point, "interval.endTime");
-	const TcoJson *typed = tco_json_get(point, "value");
+	double value = point.value / divisor;
 	Tally *tally;
-	double value;
 
-	if (end <= reader->query->from_time || end > reader->query->to_time ||
-		!(tco_json_number(typed, "doubleValue", &value) ||
-		  tco_json_number(typed, "int64Value", &value)) ||
-		value < 0 || value > MAX_VALUE)
+	if (point.end <= reader->query->from_time || point.end > reader->query->to_time ||
+		point.value < 0 || point.value > MAX_VALUE)
 		return;
 
-	tally = &host->slots[(end - 1 - reader->query->from_time) / TCO_SLOT_USECS][reader->metric];
+	tally =
+		&host->slots[(point.end - 1 - reader->query->from_time) / TCO_SLOT_USECS][reader->metric];
 	if (tally->count == PG_UINT16_MAX)
 		return;
-	value /= divisor;
 	if (reader->metric != IDLE_DURATION)
 		tally->value += (float4) value;
 	else if (tally->count == 0 || value < tally->value)
@@ -196,16 +195,17 @@ check_complete(const Reader *reader, const TcoJson *page)
 
 /* Read a page of series. */
 static TcoFailure *
-read_series(const TcoJson *page, const TcoJson *all, void *state)
+read_series(const TcoJson *page, const TcoJson *emptied, void *state)
 {
 	Reader *reader = state;
+	bool may_be_percent = reader->metric <= TENSORCORE && !tco_json_is(page, "unit", FRACTION_UNIT);
+	ListCell *cell;
 
-	for (int i = 0; i < tco_json_length(all); i++)
+	foreach (cell, reader->page.items)
 	{
-		const TcoJson *series = tco_json_item(all, i);
-		const TcoJson *points = tco_json_get(series, "points");
-		bool percent = reader->metric <= TENSORCORE && !tco_json_is(page, "unit", "10^2.%") &&
-					   !tco_json_is(series, "unit", "10^2.%");
+		const TcoSeries *series = lfirst(cell);
+		bool percent =
+			may_be_percent && (series->unit == NULL || strcmp(series->unit, FRACTION_UNIT) != 0);
 		Host *host;
 
 		if (!is_wanted(reader->query, series))
@@ -213,8 +213,8 @@ read_series(const TcoJson *page, const TcoJson *all, void *state)
 		if (hash_get_num_entries(reader->hosts) * Max(reader->slots, 12) > MAX_TALLIES)
 			return tco_failure(TCO_TOO_LARGE, "far more hosts report than the project has TPUs");
 		host = find_host(reader, series);
-		for (int j = 0; j < tco_json_length(points); j++)
-			add_point(reader, host, tco_json_item(points, j), percent ? 100 : 1);
+		for (int i = 0; i < series->count; i++)
+			add_point(reader, host, series->points[i], percent ? 100 : 1);
 	}
 	return check_complete(reader, page);
 }
@@ -233,7 +233,8 @@ read_metric(TcoGcp *gcp, Reader *reader, const char *type)
 						  tco_url_escape(tco_time_text(query->from_time)),
 						  tco_url_escape(tco_time_text(query->to_time)), TCO_SLOT_SECONDS,
 						  reader->metric == IDLE_DURATION ? "ALIGN_MIN" : "ALIGN_MEAN"),
-		.items = "timeSeries",
+		.items = reader->page.key,
+		.bulk = &reader->page,
 		.page_size = PAGE_POINTS,
 		.read = read_series,
 	};
@@ -309,6 +310,7 @@ tco_gcp_read_usage(TcoGcp *gcp, const TcoUsageQuery *query, TcoUsage *usage)
 		.gcp = gcp,
 		.query = query,
 		.source = sources,
+		.page = {"timeSeries", tco_read_series},
 		.slots = (int) ((query->to_time - query->from_time) / TCO_SLOT_USECS),
 		.hosts = hash_create("tco hosts", 256, &table, HASH_ELEM | HASH_BLOBS | HASH_CONTEXT),
 	};

@@ -12,7 +12,6 @@
 #include <curl/curl.h>
 #include <signal.h>
 
-#include "lib/stringinfo.h"
 #include "miscadmin.h"
 #include "storage/latch.h"
 #include "utils/timestamp.h"
@@ -132,17 +131,13 @@ tco_url_is_secure(const char *url)
 char *
 tco_url_escape(const char *text)
 {
-	StringInfoData escaped;
+	char *output = palloc(3 * strlen(text) + 1);
+	char *escaped = curl_easy_escape(NULL, text, 0);
 
-	initStringInfo(&escaped);
-	for (const char *p = text; *p != '\0'; p++)
-	{
-		if (!IS_HIGHBIT_SET(*p) && (isalnum((unsigned char) *p) || strchr("-._~", *p) != NULL))
-			appendStringInfoChar(&escaped, *p);
-		else
-			appendStringInfo(&escaped, "%%%02X", (unsigned char) *p);
-	}
-	return escaped.data;
+	check_allocated(escaped);
+	memcpy(output, escaped, strlen(escaped) + 1);
+	curl_free(escaped);
+	return output;
 }
 
 /* libcurl's callback for a piece of the body. */

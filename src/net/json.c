@@ -10,10 +10,10 @@
 #include <jansson.h>
 #include <math.h>
 
-#include "utils/datetime.h"
 #include "utils/json.h"
 
 #include "net/json.h"
+#include "net/rfc3339.h"
 
 /* This name would bind to the server's function, not to jansson's.  The Makefile checks too. */
 #pragma GCC poison json_object
@@ -60,6 +60,26 @@ tco_json_parse(const char *text, Size length)
 	*on_reset = (MemoryContextCallback){.func = free_document, .arg = document};
 	MemoryContextRegisterResetCallback(CurrentMemoryContext, on_reset);
 	return json_is_object(document) ? document : NULL;
+}
+
+/* Write the text of a JSON string, which is shorter than its token; "" if it spells no text. */
+void
+tco_json_unescape(const char *token, Size length, char *output)
+{
+	json_t *string = json_loadb(token, length, JSON_ALLOW_NUL | JSON_DECODE_ANY, NULL);
+
+	strlcpy(output, json_is_string(string) ? json_string_value(string) : "", length);
+	json_decref(string);
+}
+
+/* Read text that is all one finite number. */
+bool
+tco_json_spelt_number(const char *text, double *number)
+{
+	char *end;
+
+	*number = strtod(text, &end);
+	return end != text && *end == '\0' && isfinite(*number);
 }
 
 /* The value at a path.  A JSON null counts as absent. */
@@ -109,15 +129,9 @@ tco_json_number(const TcoJson *value, const char *path, double *number)
 {
 	const json_t *found = tco_json_get(value, path);
 	const char *text = json_string_value(found);
-	char *end;
 
-	if (text == NULL)
-	{
-		*number = json_number_value(found);
-		return json_is_number(found);
-	}
-	*number = strtod(text, &end);
-	return end != text && *end == '\0' && isfinite(*number);
+	*number = json_number_value(found);
+	return text != NULL ? tco_json_spelt_number(text, number) : json_is_number(found);
 }
 
 /* A small count of things; 0 if it is absent or is no such number. */
@@ -131,63 +145,11 @@ tco_json_count(const TcoJson *value, const char *path)
 			   : 0;
 }
 
-/* Read a fixed number of digits, no greater than a limit, and the separator after them if any. */
-static bool
-read_field(const char **input, int digits, int limit, char separator, int *field)
-{
-	for (*field = 0; digits > 0; digits--, (*input)++)
-	{
-		if (**input < '0' || **input > '9')
-			return false;
-		*field = *field * 10 + (**input - '0');
-	}
-	return *field <= limit && (separator == '\0' || *(*input)++ == separator);
-}
-
-/* Read "Z" or an offset, to the end of the text, as minutes east of UTC. */
-static bool
-read_offset(const char *p, int *east)
-{
-	char sign = *p++;
-	int hours;
-	int minutes;
-
-	*east = 0;
-	if (sign != '+' && sign != '-')
-		return sign == 'Z' && *p == '\0';
-	if (!read_field(&p, 2, 23, ':', &hours) || !read_field(&p, 2, 59, '\0', &minutes))
-		return false;
-	*east = (sign == '-' ? -1 : 1) * (hours * MINS_PER_HOUR + minutes);
-	return *p == '\0';
-}
-
-/* An RFC 3339 time from the year 2000 on, cut to microseconds; DT_NOBEGIN if there is none. */
+/* A time; DT_NOBEGIN if there is none. */
 TimestampTz
 tco_json_time(const TcoJson *value, const char *path)
 {
-	const char *p = tco_json_text(value, path);
-	struct pg_tm tm;
-	int64 minutes;
-	int microseconds = 0;
-	int east;
-
-	if (p == NULL || !read_field(&p, 4, 9998, '-', &tm.tm_year) ||
-		!read_field(&p, 2, 12, '-', &tm.tm_mon) || !read_field(&p, 2, 31, 'T', &tm.tm_mday) ||
-		!read_field(&p, 2, 23, ':', &tm.tm_hour) || !read_field(&p, 2, 59, ':', &tm.tm_min) ||
-		!read_field(&p, 2, 60, '\0', &tm.tm_sec) || tm.tm_year < 2000 || tm.tm_mon < 1 ||
-		tm.tm_mday < 1)
-		return DT_NOBEGIN;
-	if (*p == '.')
-	{
-		for (int place = USECS_PER_SEC / 10; *++p >= '0' && *p <= '9'; place /= 10)
-			microseconds += (*p - '0') * place;
-	}
-	if (!read_offset(p, &east))
-		return DT_NOBEGIN;
-
-	minutes = tm.tm_hour * MINS_PER_HOUR + tm.tm_min - east;
-	return (date2j(tm.tm_year, tm.tm_mon, tm.tm_mday) - POSTGRES_EPOCH_JDATE) * USECS_PER_DAY +
-		   minutes * USECS_PER_MINUTE + tm.tm_sec * USECS_PER_SEC + microseconds;
+	return tco_rfc3339_time(tco_json_text(value, path));
 }
 
 /* The members of an object that are strings, as JSON text in the current memory context. */

@@ -14,6 +14,8 @@ typedef struct json_t TcoJson;
 
 extern bool tco_json_is_too_large(const char *text, Size length);
 extern const TcoJson *tco_json_parse(const char *text, Size length);
+extern void tco_json_unescape(const char *token, Size length, char *output);
+extern bool tco_json_spelt_number(const char *text, double *number);
 
 extern const TcoJson *tco_json_get(const TcoJson *value, const char *path);
 extern const char *tco_json_text(const TcoJson *value, const char *path);

@@ -71,7 +71,7 @@ sub control
 {
 	my ($self, %command) = @_;
 	my $reply = HTTP::Tiny->new(proxy => undef, http_proxy => undef, https_proxy => undef, keep_alive => 0)
-	  ->post("http://127.0.0.1:$self->{port}/control", { content => encode_json(\%command) });
+	  ->post("http://127.0.0.1:$self->{port}/control", { content => JSON::PP->new->ascii->encode(\%command) });
 
 	die "the fake server failed: $reply->{content}" unless $reply->{success};
 	return decode_json($reply->{content});

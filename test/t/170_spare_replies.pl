@@ -3,6 +3,7 @@ use strict;
 use warnings;
 
 use FakeGoogle;
+use POSIX 'strftime';
 use Test::More;
 
 my $google = FakeGoogle->new;
@@ -43,6 +44,32 @@ $node->ingest;
 is( $node->sql("SELECT string_agg(accelerator || ' ' || chips, ', ' ORDER BY name) FROM tco.tpu"),
 	'tpu-v2 4, tpu-v3-pod 16, tpu-v4 8, tpu-v5e 8, tpu-v5p 4, tpu-v6e 1, tpu-v9z 4',
 	'a node may have only an acceleratorConfig');
+
+# Pages of metrics, with one point for the last slot of the hour before this one.
+my $interval = '"interval": {"endTime": "' . strftime('%Y-%m-%dT%H:%M:%SZ', gmtime(hours_ago(0))) . '"}';
+my $points = qq("points": [{$interval, "value": {"doubleValue": 25}}]);
+my $resource = '"resource": {"labels": {"worker_id": "w"}}';
+my $long = 'x' x 5000;
+
+$google->world(tpus => [ tpu('a') ]);
+$node->start_over('projects/alpha');
+foreach my $case (
+	[ qq({"timeSeries": [{$points, $resource}], "unit": "10^2.%"}), 'w 25', 'labels and the unit may follow the points' ],
+	[ qq({"timeSeries": [{$resource, $points, "unit": "10\\u005e2.%"}]}), 'w 25', 'a series may have its own unit' ],
+	[ qq({"time\\u0053eries": [{"resource": {"labels": {"worker_id": "\\u0061\\"b"}}, $points}]}), 'a"b 0.25', 'keys and labels may have escapes' ],
+	[ qq({"timeSeries": [{$resource, "metadata": {$points, "$long": ["\\u0000", 1e2, null]}}]}), '', 'what is not asked for is skipped' ],
+	[ qq({"timeSeries": [1, [], {"metric": [], $resource, $points}, {"points": {}}]}), 'w 0.25', 'so is a value of another type' ],
+	[ qq({"timeSeries": [{$resource, "points": [{$interval, "value": {}}, {$interval, "value": {"int64Value": "x"}}]}]}), '', 'a point without a number is not zero' ],
+	[ qq({"timeSeries": [{"metric": {"labels": {"worker_id": "m"}}, $resource, $points}]}), 'w 0.25', 'a label of the metric is not one of the resource' ],
+	map({ [ $_, 'not JSON', 'nothing is taken from a broken page' ] }
+		qq({"timeSeries": [{$resource $points}]}), qq({"timeSeries": [{$resource, $points},]}), qq({"timeSeries": [{$resource, $points}]} {}),
+		qq({"timeSeries": [{$resource, $points, "a": "\x{dcff}"}]}), qq({"timeSeries": [{$resource, $points}, ) . '[' x 100000 . ']' x 100000 . ']}'))
+{
+	$google->faults({ match => 'duty_cycle', body => $case->[0] });
+	my $problems = $node->ingest(
+		"TRUNCATE tco_internal.unattributed_usage; UPDATE tco_internal.gcp_cursor SET position = now() - interval '2 hours'");
+	is(($problems =~ s/.*(not JSON).*/$1/r) . $node->sql("SELECT worker_id || ' ' || duty_cycle FROM tco.tpu_utilization"), $case->[1], $case->[2]);
+}
 
 $google->world(tpus => [ tpu('a', labels => { team => "\x{7814}\x{7a76}-caf\x{e9}" }) ]);
 $node->sql("CREATE DATABASE latin TEMPLATE template0 ENCODING 'LATIN1' LOCALE 'C'");
