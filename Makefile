@@ -24,7 +24,8 @@ OBJS = $(patsubst %.c,%.o,$(wildcard src/*.c src/*/*.c))
 DATA_built = build/tco--$(EXTVERSION).sql
 DATA = $(wildcard sql/update/tco--*.sql)
 PG_CPPFLAGS = -Isrc -DTCO_VERSION='"$(EXTVERSION)"'
-SHLIB_LINK = -lz -lcurl -ljansson -lcrypto
+# Before PostgreSQL 16, calls within the library would otherwise go through the dynamic linker.
+SHLIB_LINK = -Wl,-Bsymbolic-functions -lz -lcurl -ljansson -lcrypto
 EXTRA_CLEAN = build
 
 REGRESS = $(basename $(notdir $(sort $(wildcard sql/*.sql))))

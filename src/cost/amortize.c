@@ -187,8 +187,9 @@ Numeric
 tco_amortized(const TcoAsset *asset, DateADT in_service, DateADT from_date, DateADT to_date)
 {
 	TcoAmortization plan = tco_amortization(asset);
-	TcoRatio before = tco_charged(&plan, tco_age(in_service, asset->life, from_date));
-	TcoRatio after = tco_charged(&plan, tco_age(in_service, asset->life, to_date));
+	TcoAges ages = tco_ages(in_service, asset->life, from_date, to_date);
+	TcoRatio before = tco_charged(&plan, ages.from);
+	TcoRatio after = tco_charged(&plan, ages.to);
 
 	return tco_trim(tco_sub(tco_ratio_round(after, TCO_ACCUMULATED_PLACES),
 							tco_ratio_round(before, TCO_ACCUMULATED_PLACES)));

@@ -21,6 +21,13 @@ typedef struct TcoAge
 	int period_days;
 } TcoAge;
 
+/* The ages at the two ends of a period. */
+typedef struct TcoAges
+{
+	TcoAge from;
+	TcoAge to;
+} TcoAges;
+
 /* An asset with what its method needs worked out. */
 typedef struct TcoAmortization
 {
@@ -44,6 +51,7 @@ extern void tco_check_period(DateADT from_date, DateADT to_date);
 extern DateADT tco_add_months(DateADT date, int months);
 extern DateADT tco_life_end(DateADT in_service, TcoLife life);
 extern TcoAge tco_age(DateADT in_service, TcoLife life, DateADT date);
+extern TcoAges tco_ages(DateADT in_service, TcoLife life, DateADT from_date, DateADT to_date);
 
 /* amortize.c */
 extern TcoAmortization tco_amortization(const TcoAsset *asset);

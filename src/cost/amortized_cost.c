@@ -125,11 +125,11 @@ add_period(TcoSum *sum, const NullableDatum *args, int count, FunctionCallInfo a
 	if (likely(straight_line_base(args, count, &base)))
 	{
 		TcoLife life = tco_life(DatumGetIntervalP(args[ARG_LIFE].value), "life");
+		TcoAges ages = tco_ages(in_service, life, from_date, to_date);
 
-		tco_sum_add_scaled(sum,
-						   straight_line_at(base, life, tco_age(in_service, life, to_date)) -
-							   straight_line_at(base, life, tco_age(in_service, life, from_date)),
-						   TCO_ACCUMULATED_PLACES, context);
+		tco_sum_add_scaled(
+			sum, straight_line_at(base, life, ages.to) - straight_line_at(base, life, ages.from),
+			TCO_ACCUMULATED_PLACES, context);
 	}
 	else
 	{

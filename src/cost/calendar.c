@@ -37,13 +37,29 @@ split_date(DateADT date)
 	return (MonthDay){year * MONTHS_PER_YEAR + month - 1, day};
 }
 
+/* The same, for a date that row after row repeats.  Each of a period's ends has a slot. */
+static inline MonthDay
+split_repeated_date(DateADT date, int slot)
+{
+	static DateADT dates[2] = {DATEVAL_NOBEGIN, DATEVAL_NOBEGIN};
+	static MonthDay splits[2];
+
+	if (unlikely(dates[slot] != date))
+	{
+		splits[slot] = split_date(date);
+		dates[slot] = date;
+	}
+	return splits[slot];
+}
+
 /* The length of a month. */
 static inline int
-month_days(int month)
+month_days(uint32 month)
 {
-	int year = month / MONTHS_PER_YEAR;
+	uint32 year = month / MONTHS_PER_YEAR;
 
-	return day_tab[isleap(year)][month % MONTHS_PER_YEAR];
+	return month % MONTHS_PER_YEAR == 1 ? day_tab[isleap(year)][1]
+										: day_tab[0][month % MONTHS_PER_YEAR];
 }
 
 /* Return a start of service from which any life stays inside the calendar. */
@@ -60,10 +76,13 @@ tco_check_in_service(DateADT in_service)
 void
 tco_check_period(DateADT from_date, DateADT to_date)
 {
-	if (tco_check_date(from_date, "from_date") > tco_check_date(to_date, "to_date"))
-		tco_reject("to_date", psprintf("on or after from_date (%s)", tco_date_text(from_date)),
-				   tco_date_text(to_date),
-				   "A period runs from from_date up to, but not including, to_date.");
+	if (likely(from_date <= to_date && !DATE_IS_NOBEGIN(from_date) && !DATE_IS_NOEND(to_date)))
+		return;
+	tco_check_date(from_date, "from_date");
+	tco_check_date(to_date, "to_date");
+	tco_reject("to_date", psprintf("on or after from_date (%s)", tco_date_text(from_date)),
+			   tco_date_text(to_date),
+			   "A period runs from from_date up to, but not including, to_date.");
 }
 
 /* The start of the service month that many months after a checked in_service. */
@@ -85,14 +104,13 @@ tco_life_end(DateADT in_service, TcoLife life)
 	return life.in_days ? in_service + life.periods : tco_add_months(in_service, life.periods);
 }
 
-/* How much of a life has passed when a date begins. */
-TcoAge
-tco_age(DateADT in_service, TcoLife life, DateADT date)
+/* The age when a date begins.  "start" is in_service, split. */
+static pg_attribute_always_inline TcoAge
+age_on(DateADT in_service, MonthDay start, TcoLife life, DateADT date, int slot)
 {
-	MonthDay start;
 	MonthDay now;
-	TcoAge age;
 	int month;
+	int days;
 	int first_day;
 
 	if (date <= in_service)
@@ -101,15 +119,33 @@ tco_age(DateADT in_service, TcoLife life, DateADT date)
 		return (TcoAge){(int) Min((int64) date - in_service, life.periods), 0, 1};
 
 	/* Find the calendar month in which the current service month began. */
-	start = split_date(in_service);
-	now = split_date(date);
+	now = split_repeated_date(date, slot);
 	month = now.month - (now.day < Min(start.day, month_days(now.month)));
 	if (month - start.month >= life.periods)
 		return (TcoAge){life.periods, 0, 1};
 
-	first_day = Min(start.day, month_days(month));
-	age.periods = month - start.month;
-	age.days = now.day - first_day + (month < now.month ? month_days(month) : 0);
-	age.period_days = month_days(month) - first_day + Min(start.day, month_days(month + 1));
-	return age;
+	days = month_days(month);
+	first_day = Min(start.day, days);
+	return (TcoAge){
+		.periods = month - start.month,
+		.days = now.day - first_day + (month < now.month) * days,
+		.period_days = days - first_day + Min(start.day, month_days(month + 1)),
+	};
+}
+
+/* How much of a life has passed when each of a period's two dates begins. */
+TcoAges
+tco_ages(DateADT in_service, TcoLife life, DateADT from_date, DateADT to_date)
+{
+	MonthDay start = split_date(in_service);
+
+	return (TcoAges){age_on(in_service, start, life, from_date, 0),
+					 age_on(in_service, start, life, to_date, 1)};
+}
+
+/* How much of a life has passed when a date begins. */
+TcoAge
+tco_age(DateADT in_service, TcoLife life, DateADT date)
+{
+	return tco_ages(in_service, life, in_service, date).to;
 }

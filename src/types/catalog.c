@@ -10,7 +10,7 @@
 #include "common/cryptohash.h"
 #include "common/sha2.h"
 #include "lib/stringinfo.h"
-#include "miscadmin.h"
+#include "utils/formatting.h"
 
 #include "compat.h"
 #include "types/catalog.h"
@@ -27,26 +27,11 @@
 static const char *
 fold(const char *name)
 {
-	char *folded;
+	const char *p = name;
 
-	if (strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == NULL)
-		return name;
-	folded = pstrdup(name);
-	for (char *p = folded; *p != '\0'; p++)
-		*p = (char) pg_ascii_tolower((unsigned char) *p);
-	return folded;
-}
-
-/* Order offers by key and time. */
-static int
-compare_offers(const void *left, const void *right)
-{
-	const TcoOffer *a = left;
-	const TcoOffer *b = right;
-	int order = tco_offer_compare_keys(a, b);
-
-	CHECK_FOR_INTERRUPTS();
-	return order != 0 ? order : (a->valid_from > b->valid_from) - (a->valid_from < b->valid_from);
+	while (*p != '\0' && (*p < 'A' || *p > 'Z'))
+		p++;
+	return *p == '\0' ? name : asc_tolower(name, strlen(name));
 }
 
 /* Refuse neighbours in sorted order that hold for one key at one time. */
@@ -180,7 +165,7 @@ tco_catalog_build(const TcoOfferList *list)
 	/* What cannot be read back from a dump must not be stored. */
 	tco_document_check_size(bytes, "price_catalog", TCO_MAX_CATALOG_BYTES);
 
-	qsort(offers, list->count, sizeof(TcoOffer), compare_offers);
+	qsort(offers, list->count, sizeof(TcoOffer), tco_offer_compare);
 	for (int i = 1; i < list->count; i++)
 		check_overlap(&offers[i - 1], &offers[i]);
 

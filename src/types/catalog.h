@@ -78,6 +78,7 @@ extern void tco_offer_check(const TcoOffer *offer);
 extern TcoOffer tco_offer_from_arguments(FunctionCallInfo fcinfo, int first);
 extern char *tco_offer_key_text(const TcoOffer *offer);
 extern int tco_offer_compare_keys(const TcoOffer *a, const TcoOffer *b);
+extern int tco_offer_compare(const void *left, const void *right);
 extern void tco_offers_add(TcoOfferList *list, const TcoOffer *offer);
 
 /* catalog.c */

@@ -31,14 +31,25 @@ tco_key_from_strings(TcoKey *key, const char *const *parts)
 	}
 }
 
-/* Eight bytes in lower case. */
+/* Lower the ASCII capitals among eight bytes. */
+static inline uint64
+fold_word(uint64 word)
+{
+	const uint64 ones = UINT64CONST(0x0101010101010101);
+	uint64 low = word & (ones * 0x7F);
+	uint64 capitals = (low + ones * (0x80 - 'A')) & ~(low + ones * (0x7F - 'Z')) & ~word;
+
+	return word | ((capitals & (ones * 0x80)) >> 2);
+}
+
+/* Eight bytes at any address, in lower case. */
 static inline uint64
 folded_word(const char *bytes)
 {
 	uint64 word;
 
 	memcpy(&word, bytes, sizeof(word));
-	return tco_fold_word(word);
+	return fold_word(word);
 }
 
 /* Hash the bytes of a key that its signature lacks. */
@@ -55,19 +66,20 @@ tco_key_hash_middles(const TcoKey *key)
 	return hash;
 }
 
-/* Compare those bytes with a timeline's, whose signature is the same. */
+/* Is this a timeline's key in any case?  The lengths are known to be the same. */
 bool
-tco_key_middles_match(const TcoKey *key, const TcoTimeline *line)
+tco_key_matches(const TcoKey *key, const TcoSignature *signature, const TcoTimeline *line)
 {
+	uint64 difference = 0;
+
+	for (int i = 0; i < 2 * TCO_KEY_PARTS; i++)
+		difference |= fold_word(signature->words[i]) ^ line->signature.words[i];
 	for (int i = 0; i < TCO_KEY_PARTS; i++)
 	{
 		for (uint32 at = 8; at + 8 < key->length[i]; at += 8)
-		{
-			if (folded_word(key->bytes[i] + at) != folded_word(line->rates->offer->key[i] + at))
-				return false;
-		}
+			difference |= folded_word(key->bytes[i] + at) ^ folded_word(line->key[i] + at);
 	}
-	return true;
+	return difference == 0;
 }
 
 /* The timeline of a key in region "*", or NULL. */
@@ -85,7 +97,7 @@ tco_index_find_any_region(const TcoIndex *index, const TcoKey *key)
 static TcoRate
 make_rate(const TcoOffer *offer)
 {
-	TcoRate rate = {.valid_from = offer->valid_from, .valid_to = offer->valid_to, .offer = offer};
+	TcoRate rate = {.valid_to = offer->valid_to, .offer = offer};
 	uint128 scaled = 0;
 
 	rate.fast = offer->price->unit == TCO_CHIP_HOUR &&
@@ -97,26 +109,29 @@ make_rate(const TcoOffer *offer)
 	return rate;
 }
 
-/* The timeline of the offers that have the first one's key. */
+/* The timeline of the offers that have the key of *next, which is moved past them. */
 static TcoTimeline *
-make_timeline(const TcoOffer *offers, const TcoOffer *end)
+make_timeline(const TcoOffer **next, const TcoOffer *end)
 {
+	const TcoOffer *first = *next;
+	TimestampTz covered = DT_NOBEGIN;
 	TcoTimeline *line;
-	TcoRate *rates;
-	uint32 count = 1;
+	Size most = 1;
 
-	while (offers + count < end && tco_offer_compare_keys(offers, offers + count) == 0)
-		count++;
+	for (; *next < end && tco_offer_compare_keys(first, *next) == 0; (*next)++)
+		most += *next > first && (*next)[-1].valid_to == (*next)->valid_from ? 1 : 2;
 
-	line = palloc0(offsetof(TcoTimeline, ends) + count * sizeof(TimestampTz));
-	line->count = count;
-	line->rates = rates = palloc((count + 1) * sizeof(TcoRate));
-	for (uint32 i = 0; i < count; i++)
+	line = palloc0(offsetof(TcoTimeline, rates) + most * sizeof(TcoRate));
+	line->key = first->key;
+	for (const TcoOffer *offer = first; offer < *next; offer++)
 	{
-		rates[i] = make_rate(&offers[i]);
-		line->ends[i] = offers[i].valid_to;
+		if (covered < offer->valid_from)
+			line->rates[line->count++].valid_to = offer->valid_from;
+		line->rates[line->count++] = make_rate(offer);
+		covered = offer->valid_to;
 	}
-	rates[count] = (TcoRate){.valid_from = DT_NOEND, .valid_to = DT_NOEND};
+	if (covered < DT_NOEND)
+		line->rates[line->count++].valid_to = DT_NOEND;
 	return line;
 }
 
@@ -130,8 +145,8 @@ tco_index_build(const TcoCatalog *catalog)
 	int count = 0;
 	TcoKey key;
 
-	for (int i = 0; i < offers.count; i += (int) lines[count++]->count)
-		lines[count] = make_timeline(offers.items + i, offers.items + offers.count);
+	for (const TcoOffer *next = offers.items; next < offers.items + offers.count;)
+		lines[count++] = make_timeline(&next, offers.items + offers.count);
 
 	index->mask = pg_nextpower2_32(SLOTS_PER_KEY * count + 1) - 1;
 	index->slots = palloc0((index->mask + 1) * sizeof(TcoTimeline *));
@@ -139,7 +154,7 @@ tco_index_build(const TcoCatalog *catalog)
 	{
 		uint64 slot;
 
-		tco_key_from_strings(&key, lines[i]->rates->offer->key);
+		tco_key_from_strings(&key, lines[i]->key);
 		slot = tco_key_sign(&key, &lines[i]->signature);
 		while (index->slots[slot & index->mask] != NULL)
 			slot++;
@@ -149,7 +164,7 @@ tco_index_build(const TcoCatalog *catalog)
 
 	for (int i = 0; index->has_any_region && i < count; i++)
 	{
-		tco_key_from_strings(&key, lines[i]->rates->offer->key);
+		tco_key_from_strings(&key, lines[i]->key);
 		if (strcmp(key.bytes[TCO_REGION], TCO_ANY_REGION) != 0)
 			lines[i]->fallback = tco_index_find_any_region(index, &key);
 	}

@@ -33,34 +33,32 @@ typedef struct TcoKey
 	uint32 length[TCO_KEY_PARTS];
 } TcoKey;
 
-/* The first and last bytes of each part of a key in lower case, and the lengths. */
+/* The first and last bytes of each part of a key, and the lengths. */
 typedef struct TcoSignature
 {
 	uint64 words[2 * TCO_KEY_PARTS];
-	uint32 length[TCO_KEY_PARTS];
+	uint64 lengths; /* 16 bits each */
 } TcoSignature;
 
-/* An offer, ready for arithmetic. */
+/* An offer that is ready for arithmetic, or a gap between offers.  It starts where the last ends.
+ */
 typedef struct TcoRate
 {
 	TimestampTz valid_to;
-	TimestampTz valid_from;
-	uint64 scaled;	 /* the amount, if "fast" */
-	uint32 currency; /* the bytes of its code */
-	bool fast;		 /* per chip-hour, and its amount fits "scaled" */
-	const TcoOffer *offer;
+	const TcoOffer *offer; /* NULL in a gap */
+	uint64 scaled;		   /* the amount, if "fast" */
+	uint32 currency;	   /* the bytes of its code */
+	bool fast;			   /* per chip-hour, and its amount fits "scaled" */
 } TcoRate;
 
-/* The rates of one key.  One more follows them, which starts at the end of time. */
+/* The rates of one key, from the start of time to its end. */
 typedef struct TcoTimeline
 {
 	TcoSignature signature;
-	const TcoRate *rates;
-	uint32 count;
+	const char *const *key;
 	const struct TcoTimeline *fallback; /* the same key in region "*", or NULL */
-
-	/* A copy of each valid_to, beside the signature so that a search touches few cache lines. */
-	TimestampTz ends[FLEXIBLE_ARRAY_MEMBER];
+	uint32 count;
+	TcoRate rates[FLEXIBLE_ARRAY_MEMBER];
 } TcoTimeline;
 
 typedef struct TcoIndex
@@ -75,7 +73,8 @@ extern const TcoIndex *tco_index_for_argument(FunctionCallInfo fcinfo, int argum
 extern const TcoTimeline *tco_index_find_any_region(const TcoIndex *index, const TcoKey *key);
 extern void tco_key_from_strings(TcoKey *key, const char *const *parts);
 extern uint64 tco_key_hash_middles(const TcoKey *key);
-extern bool tco_key_middles_match(const TcoKey *key, const TcoTimeline *line);
+extern bool tco_key_matches(const TcoKey *key, const TcoSignature *signature,
+							const TcoTimeline *line);
 
 /* Read a key from four text arguments that are not NULL. */
 static pg_attribute_always_inline void
@@ -91,17 +90,6 @@ tco_key_from_arguments(TcoKey *key, FunctionCallInfo fcinfo, int first)
 		key->bytes[i] = VARDATA_ANY(part);
 		key->length[i] = VARSIZE_ANY_EXHDR(part);
 	}
-}
-
-/* Lower the ASCII capitals among eight bytes. */
-static inline uint64
-tco_fold_word(uint64 word)
-{
-	const uint64 ones = UINT64CONST(0x0101010101010101);
-	uint64 low = word & (ones * 0x7F);
-	uint64 capitals = (low + ones * (0x80 - 'A')) & ~(low + ones * (0x7F - 'Z')) & ~word;
-
-	return word | ((capitals & (ones * 0x80)) >> 2);
 }
 
 /* Mix two words into one. */
@@ -141,6 +129,7 @@ tco_key_sign(const TcoKey *key, TcoSignature *signature)
 {
 	uint64 hash = 0;
 
+	signature->lengths = 0;
 	TCO_UNROLL_KEY_PARTS
 	for (int i = 0; i < TCO_KEY_PARTS; i++)
 	{
@@ -158,11 +147,11 @@ tco_key_sign(const TcoKey *key, TcoSignature *signature)
 		else if (length > 0)
 			head = bytes[0] | bytes[length / 2] << 8 | bytes[length - 1] << 16;
 
-		/* The hash need not wait for exact folding: setting one bit of each byte will do. */
+		/* Setting one bit of each byte makes the hash the same in either case. */
 		hash += tco_mix((head | TCO_CASE_BITS) + i, (tail | TCO_CASE_BITS) + length);
-		signature->words[2 * i] = tco_fold_word(head);
-		signature->words[2 * i + 1] = tco_fold_word(tail);
-		signature->length[i] = length;
+		signature->words[2 * i] = head;
+		signature->words[2 * i + 1] = tail;
+		signature->lengths = signature->lengths << 16 | Min(length, PG_UINT16_MAX);
 	}
 	return unlikely(tco_key_is_long(key)) ? hash ^ tco_key_hash_middles(key) : hash;
 }
@@ -176,16 +165,19 @@ tco_index_probe(const TcoIndex *index, const TcoKey *key)
 	for (uint64 slot = tco_key_sign(key, &signature);; slot++)
 	{
 		const TcoTimeline *line = index->slots[slot & index->mask];
-		uint64 difference = 0;
+		uint64 difference;
 
 		if (line == NULL)
 			return NULL;
+		difference = signature.lengths ^ line->signature.lengths;
+		if (unlikely(difference != 0))
+			continue;
 		TCO_UNROLL_KEY_PARTS
 		for (int i = 0; i < TCO_KEY_PARTS; i++)
 			difference |= (signature.words[2 * i] ^ line->signature.words[2 * i]) |
-						  (signature.words[2 * i + 1] ^ line->signature.words[2 * i + 1]) |
-						  (signature.length[i] ^ line->signature.length[i]);
-		if (difference == 0 && (likely(!tco_key_is_long(key)) || tco_key_middles_match(key, line)))
+						  (signature.words[2 * i + 1] ^ line->signature.words[2 * i + 1]);
+		if (likely(difference == 0 && !tco_key_is_long(key)) ||
+			tco_key_matches(key, &signature, line))
 			return line;
 	}
 }
@@ -208,24 +200,20 @@ tco_rate_at(const TcoTimeline *line, TimestampTz at, TimestampTz *until)
 {
 	for (; line != NULL; line = line->fallback)
 	{
-		const TcoRate *rate;
-		Size first = 0;
+		const TcoRate *rate = line->rates;
 		Size span = line->count;
 		Size ended = 0;
 
 		/* Count the rates that have ended, with no branch on the data: halve, and then scan. */
 		for (; span > TCO_SCANNED_RATES; span -= span / 2)
-			first += line->ends[first + span / 2 - 1] <= at ? span / 2 : 0;
-		for (Size i = first; i < first + span; i++)
-			ended += line->ends[i] <= at;
-		rate = line->rates + first + ended;
+			rate += rate[span / 2 - 1].valid_to <= at ? span / 2 : 0;
+		for (Size i = 0; i < span - 1; i++)
+			ended += rate[i].valid_to <= at;
+		rate += ended;
 
-		if (likely(rate->valid_from <= at))
-		{
-			*until = Min(*until, rate->valid_to);
+		*until = Min(*until, rate->valid_to);
+		if (likely(rate->offer != NULL))
 			return rate;
-		}
-		*until = Min(*until, rate->valid_from);
 	}
 	return NULL;
 }

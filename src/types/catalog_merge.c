@@ -31,17 +31,41 @@ add_uncovered(TcoOfferList *merged, const TcoOffer *offer, const TcoIndex *upper
 	}
 }
 
+/* Two sorted lists as one, which spares the catalog its sort. */
+static TcoOfferList
+interleave(const TcoOfferList *a, const TcoOfferList *b)
+{
+	TcoOfferList both = {0};
+
+	for (int i = 0, j = 0; i < a->count || j < b->count;)
+	{
+		if (j == b->count || (i < a->count && tco_offer_compare(&a->items[i], &b->items[j]) < 0))
+			tco_offers_add(&both, &a->items[i++]);
+		else
+			tco_offers_add(&both, &b->items[j++]);
+	}
+	return both;
+}
+
 /* merge_catalogs(a, b) */
 PG_FUNCTION_INFO_V1(tco_merge_catalogs);
 Datum
 tco_merge_catalogs(PG_FUNCTION_ARGS)
 {
-	TcoOfferList lower = tco_catalog_offers(TCO_GETARG_CATALOG(0));
+	TcoCatalog *lower = TCO_GETARG_CATALOG(0);
 	TcoCatalog *upper = TCO_GETARG_CATALOG(1);
-	TcoOfferList merged = tco_catalog_offers(upper);
-	TcoIndex *index = tco_index_build(upper);
+	TcoOfferList uncovered = {0};
+	TcoOfferList offers;
+	TcoIndex *index;
 
-	for (int i = 0; i < lower.count; i++)
-		add_uncovered(&merged, &lower.items[i], index);
-	PG_RETURN_POINTER(tco_catalog_build(&merged));
+	if (lower->count == 0 || upper->count == 0)
+		PG_RETURN_POINTER(upper->count == 0 ? lower : upper);
+
+	index = tco_index_build(upper);
+	offers = tco_catalog_offers(lower);
+	for (int i = 0; i < offers.count; i++)
+		add_uncovered(&uncovered, &offers.items[i], index);
+	offers = tco_catalog_offers(upper);
+	offers = interleave(&offers, &uncovered);
+	PG_RETURN_POINTER(tco_catalog_build(&offers));
 }

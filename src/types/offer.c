@@ -90,15 +90,27 @@ tco_offer_key_text(const TcoOffer *offer)
 					offer->key[TCO_ACCELERATOR], offer->key[TCO_PLAN]);
 }
 
-/* Order two offers by their keys' bytes. */
+/* Order two offers by their keys' bytes.  Neighbours from one catalog share their strings. */
 int
 tco_offer_compare_keys(const TcoOffer *a, const TcoOffer *b)
 {
 	int order = 0;
 
 	for (int i = 0; i < TCO_KEY_PARTS && order == 0; i++)
-		order = strcmp(a->key[i], b->key[i]);
+		order = a->key[i] == b->key[i] ? 0 : strcmp(a->key[i], b->key[i]);
 	return order;
+}
+
+/* Order two offers by key and time. */
+int
+tco_offer_compare(const void *left, const void *right)
+{
+	const TcoOffer *a = left;
+	const TcoOffer *b = right;
+	int order = tco_offer_compare_keys(a, b);
+
+	CHECK_FOR_INTERRUPTS();
+	return order != 0 ? order : (a->valid_from > b->valid_from) - (a->valid_from < b->valid_from);
 }
 
 /* Append an offer.  Its strings and price are not copied. */
