@@ -71,4 +71,21 @@ SELECT rows FROM tco.load_billing('once', pg_temp.file(VARIADIC
 		'USE2-UnusedDed:p5.48xlarge,', ',$1 per Unused Reservation Linux p5.48xlarge Instance Hour',
 		'USE2-BoxUsage:p5.48xlarge,$1 per hour for EMR p5.48xlarge', 'USE2-EKS-Auto:p5.48xlarge-management-hours,']) line)), 'USD');
 SELECT accelerator_charge, count(*), sum(chip_hours) AS "8" FROM tco.billing WHERE source = 'once' GROUP BY 1 ORDER BY 1;
+
+-- Of a reservation's 10 hours, 3 were used. The idle 7 are a commitment, in each way that a bill says so.
+SELECT rows FROM tco.load_billing('idle focus', pg_temp.file(
+	'ProviderName,ChargeDescription,PricingUnit,PricingQuantity,BilledCost,ChargePeriodStart,CapacityReservationStatus',
+	'AWS,p5.4xlarge,Hours,3,30,2026-03-04,Used', 'AWS,p5.4xlarge,Hours,7,70,2026-03-04,unused'), 'USD');
+SELECT source, rows
+FROM (VALUES
+	('idle google', '{"usage_start_time": "2026-03-04", "sku": {"description": "Nvidia L4 GPU"},
+		"usage": {"amount_in_pricing_units": %s, "pricing_unit": "hour"}, "cost": %1$s0,
+		"system_labels": [{"key": "compute.googleapis.com/is_unused_reservation", "value": "%s"}]}'),
+	('idle google focus', '{"ChargePeriodStart": "2026-03-04", "ChargeDescription": "Nvidia L4 GPU",
+		"ProviderName": "Google Cloud", "PricingQuantity": %s, "PricingUnit": "hour", "BilledCost": %1$s0,
+		"x_SystemLabels": [{"Key": "goog-compute-is-unused-reservation", "Value": "%s"}]}')
+) f (source, line), tco.load_billing(source, pg_temp.file(format(line, 3, 'false'), format(line, 7, 'true')), 'USD');
+SELECT tco.reclassify_billing() AS unchanged;
+SELECT source, capacity_reservation_status, accelerator_charge, chip_hours, billed_cost
+FROM tco.billing WHERE source LIKE 'idle%' ORDER BY source, line;
 ROLLBACK;

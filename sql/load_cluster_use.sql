@@ -17,7 +17,7 @@ FROM unnest(ARRAY['hall-a,2026-03-14 11:00,,2,2', 'hall-a,2026-03-14 11:30,a,1,1
 SELECT sum(allocated_chip_hours) = 10.5 + 1000.25 + 64 AS as_before FROM tco.cluster_use;
 
 -- The table keeps the same rules.
-SELECT split_part(pg_temp.error_of('INSERT INTO tco.cluster_use VALUES ' || row), E'\n', 1) FROM unnest(ARRAY[
+SELECT regexp_replace(pg_temp.error_of('INSERT INTO tco.cluster_use VALUES ' || row), '\s+Key .*', '') FROM unnest(ARRAY[
 	$$('hall-a', '2026-03-04 10:00', NULL, 0, 0, 1)$$, $$('c', '2026-03-04 10:00+05:30', 'a', 1, 1, 0)$$,
 	$$('c', 'infinity', 'a', 1, 1, 0)$$, $$('c', '2026-03-04', 'a', 1, 2, 0)$$, $$('c', '2026-03-04', 'a', 'NaN', NULL, 0)$$,
 	$$('c', '2026-03-04', 'a', 1, 1, -1)$$]) row;

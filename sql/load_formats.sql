@@ -50,6 +50,14 @@ FROM (
 	FROM tco.billing WHERE source IN ('google', 'flat', 'api', 'array') GROUP BY source
 ) s GROUP BY content;
 
+-- Google's FOCUS export has its labels and credits in columns of its own. The billed cost is after credits.
+SELECT rows FROM tco.load_billing('gf', pg_temp.file('{"ChargePeriodStart": "2026-03-04 00:00:00 UTC", "BilledCost": "7.5",
+	"x_ExportTime": "2026-03-05 01:02:03 UTC", "ChargeClass": "correction", "x_Credits": [{"Amount": "-2"}, {"Amount": "-0.5"}],
+	"x_Labels": [{"Key": "team", "Value": "vision"}], "x_ProjectLabels": [{"Key": "unit", "Value": "ml"}],
+	"x_Tags": [{"Key": "env", "Value": "prod", "x_Namespace": "42"}],
+	"x_SystemLabels": [{"Key": "goog-compute-machine-spec", "Value": "g2-standard-4"}]}'), 'USD');
+SELECT provider, billed_cost, credits, charge_class, export_time, instance_type, tags FROM tco.billing WHERE source = 'gf';
+
 -- A query's own sum of credits counts; none at all is reported; an expanded list is refused.
 SELECT billed_cost = 10 - 2.5 AS ok, notes FROM tco.load_billing('g', pg_temp.file(
 	'usage_start_time,cost,credits,currency', '2026-03-04,10,-2.5,USD'));

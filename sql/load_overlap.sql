@@ -49,4 +49,30 @@ SELECT notes FROM unnest('{100.00,"1,100.00"}'::text[]) due,
 SELECT rows FROM tco.load_billing('untyped', pg_temp.file('SKU description,Usage start date,Usage amount,Usage unit,Cost ($)',
 	'TpuV5e,2026-03-01,100,hour,120', 'TpuV5e,2026-03-01,100,hour,-30', 'TpuV5e,2026-03-01,-10,hour,-12'), 'USD');
 SELECT sum(chip_hours) AS "90", sum(credits) AS "-30" FROM tco.billing WHERE source = 'untyped';
+
+-- An export that lacks some of another's columns cannot be matched with it, and is refused in either order.
+CREATE FUNCTION pg_temp.export(dropped text, VARIADIC changes jsonb[] = '{"{}"}') RETURNS oid LANGUAGE sql
+RETURN pg_temp.file(VARIADIC ARRAY(SELECT (('{"usage_start_time": "2026-03-31 23:00", "export_time": "2026-04-02", "cost": 8,
+	"invoice": {"month": "202604"}, "project": {"id": "a"}, "resource": {"name": "vm"}, "credits": [{"amount": -1}],
+	"labels": [{"key": "team", "value": "x"}], "system_labels": [{"key": "cores", "value": "2"}]}'::jsonb || c) - dropped)::text
+	FROM unnest(changes) c));
+SELECT dropped, (SELECT array_agg(left(r, 5)) FROM pg_temp.refusals(
+	format($$pg_temp.after('columns', pg_temp.export(''), pg_temp.export(%L))$$, dropped),
+	format($$pg_temp.after('columns', pg_temp.export(%L), pg_temp.export(''))$$, dropped)) r) AS errors
+FROM unnest('{resource,labels,system_labels,credits,project,invoice}'::text[]) dropped;
+SELECT load_id AS whole FROM tco.load_billing('columns', pg_temp.export('', '{"project": {"id": "b"}}', '{}'), 'USD') \gset
+SELECT replace(pg_temp.refusals($$pg_temp.after('columns', pg_temp.export('resource'))$$), :'whole', 'N');
+
+-- Other rows of the same time and cost are no such thing, even beside a row that is held again.
+SELECT pg_temp.after('filters', pg_temp.export('', '{}', '{"labels": []}'), pg_temp.export(''),
+	pg_temp.export('resource', '{"project": {"id": "b"}}'),
+	pg_temp.export('', '{"labels": [{"key": "team", "value": "y"}], "resource": {"name": "vm2"}}')) AS "4 times 7";
+
+-- Google's FOCUS export adds up by its export times too, even where it names no provider.
+\set focus '''BillingPeriodStart,ChargePeriodStart,x_ExportTime,BilledCost,ProviderName'''
+SELECT provider, pg_temp.after('focus ' || provider,
+	pg_temp.file(:focus, '2026-03-01T08:00Z,2026-03-04,2026-03-05,1,' || provider, '2026-03-01T08:00Z,2026-03-04,2026-03-06,2,' || provider),
+	pg_temp.file(:focus, '2026-03-01T08:00Z,2026-03-04,2026-03-06,2,' || provider, '2026-03-01T08:00Z,2026-03-04,2026-03-07,4,' || provider),
+	pg_temp.file(:focus, '2026-03-01T08:00Z,2026-03-04,2026-03-08,8,' || provider)) AS "15, but 8 where a month is restated"
+FROM unnest('{Google Cloud,"",AWS}'::text[]) provider;
 ROLLBACK;

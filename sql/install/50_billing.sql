@@ -116,6 +116,7 @@ CREATE TABLE tco_internal.billing_row (
 	commitment_discount_type text,
 	commitment_discount_category text,
 	commitment_discount_status text,
+	capacity_reservation_status text,
 	extra_values text[]
 );
 COMMENT ON TABLE tco_internal.billing_row IS
@@ -144,7 +145,8 @@ SELECT r.source, r.provider, r.billing_month, r.charge_period_start, r.charge_pe
 	r.service_category, r.service_name, r.sku_id, r.sku_price_id, r.sku_meter, r.instance_type,
 	r.region_name, r.availability_zone, r.resource_id, r.resource_name, r.resource_type,
 	r.commitment_discount_id, r.commitment_discount_name, r.commitment_discount_type,
-	r.commitment_discount_category, r.commitment_discount_status, r.export_time,
+	r.commitment_discount_category, r.commitment_discount_status, r.capacity_reservation_status,
+	r.export_time,
 	(SELECT coalesce(jsonb_strip_nulls(
 			jsonb_object(f.extra_names[:cardinality(r.extra_values)], r.extra_values)), '{}')
 		FROM tco_internal.billing_file f
@@ -168,7 +170,7 @@ COMMENT ON COLUMN tco.billing.credits IS 'the part of billed_cost that is credit
 COMMENT ON COLUMN tco.billing.accelerator IS 'the kind of chip that it is for; NULL if no rule matched';
 COMMENT ON COLUMN tco.billing.accelerator_charge IS 'usage, host, commitment or adjustment';
 COMMENT ON COLUMN tco.billing.plan IS 'how the accelerator was bought';
-COMMENT ON COLUMN tco.billing.chip_hours IS 'of usage; 0 for a host or an adjustment, NULL for a commitment fee';
+COMMENT ON COLUMN tco.billing.chip_hours IS 'of usage; 0 for a host or an adjustment, NULL for a commitment';
 COMMENT ON COLUMN tco.billing.region_id IS 'the provider''s id of the region';
 COMMENT ON COLUMN tco.billing.sub_account_id IS 'the Google project, AWS account or Azure subscription';
 COMMENT ON COLUMN tco.billing.charge_category IS 'Usage, Purchase, Tax, Credit or Adjustment';
@@ -210,6 +212,7 @@ COMMENT ON COLUMN tco.billing.commitment_discount_name IS 'its name';
 COMMENT ON COLUMN tco.billing.commitment_discount_type IS 'its kind, in the provider''s words';
 COMMENT ON COLUMN tco.billing.commitment_discount_category IS 'Spend or Usage';
 COMMENT ON COLUMN tco.billing.commitment_discount_status IS 'Used or Unused';
+COMMENT ON COLUMN tco.billing.capacity_reservation_status IS 'Used or Unused, if the file says so of reserved capacity';
 COMMENT ON COLUMN tco.billing.export_time IS 'when Google exported the row';
 COMMENT ON COLUMN tco.billing.extra IS 'the file''s other columns, as text under their own names';
 COMMENT ON COLUMN tco.billing.load_id IS 'the load in tco.billing_load';

@@ -3,11 +3,16 @@
 
 CREATE TABLE tco.accelerator_rule (
 	provider text NOT NULL DEFAULT '*',
-	phrase text NOT NULL CONSTRAINT phrase_has_a_word CHECK (phrase COLLATE "C" ~ '[A-Za-z0-9]'),
+	phrase text NOT NULL,
 	accelerator text,
-	chips numeric NOT NULL DEFAULT 1
-		CONSTRAINT chips_are_finite_and_not_negative CHECK (chips >= 0 AND chips < 'Infinity'),
-	PRIMARY KEY (provider, phrase)
+	chips numeric NOT NULL DEFAULT 1,
+	PRIMARY KEY (provider, phrase),
+	CONSTRAINT rule_is_valid CHECK (CASE
+		WHEN phrase COLLATE "C" !~ '[A-Za-z0-9]' THEN tco_internal.refuse('phrase', 'one or more words', phrase,
+			'Only ASCII letters and digits count, and there are no wildcards.')
+		WHEN chips < 0 OR chips >= 'Infinity' THEN tco_internal.refuse('chips', 'finite and 0 or more', chips::text,
+			'Give the chips in one billed hour, or 0 for a host.')
+		ELSE true END)
 );
 COMMENT ON TABLE tco.accelerator_rule IS
 	'your rules for finding accelerators in bills; call reclassify_billing() after a change';
@@ -152,11 +157,11 @@ COMMENT ON TYPE tco_internal.classification IS 'the result of classify_charge()'
 
 CREATE FUNCTION tco_internal.classify_charge(
 	provider text, description text, meter text, instance_type text, charge_category text,
-	pricing_category text, commitment_status text, pricing_unit text, consumed_unit text,
-	pricing_quantity numeric, consumed_quantity numeric) RETURNS tco_internal.classification
+	pricing_category text, commitment_status text, reservation_status text, pricing_unit text,
+	consumed_unit text, pricing_quantity numeric, consumed_quantity numeric) RETURNS tco_internal.classification
 	AS 'MODULE_PATHNAME', 'tco_classify_charge' LANGUAGE C STABLE PARALLEL SAFE COST 50;
 COMMENT ON FUNCTION tco_internal.classify_charge(
-	text, text, text, text, text, text, text, text, text, numeric, numeric) IS
+	text, text, text, text, text, text, text, text, text, text, numeric, numeric) IS
 	'the accelerator columns of a charge under the present rules';
 
 CREATE FUNCTION tco.reclassify_billing() RETURNS numeric
@@ -171,8 +176,8 @@ BEGIN
 	WITH fresh AS (
 		SELECT ctid, accelerator, accelerator_charge, plan, chip_hours,
 			tco_internal.classify_charge(provider, charge_description, sku_meter, instance_type,
-				charge_category, pricing_category, commitment_discount_status, pricing_unit,
-				consumed_unit, pricing_quantity, consumed_quantity) AS now
+				charge_category, pricing_category, commitment_discount_status, capacity_reservation_status,
+				pricing_unit, consumed_unit, pricing_quantity, consumed_quantity) AS now
 		FROM tco_internal.billing_row
 		OFFSET 0
 	), updated AS (

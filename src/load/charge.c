@@ -130,7 +130,7 @@ tco_charge_read(TcoCharge *row, TcoBill *bill)
 	tco_charge_put(row, BILL_PROVIDER, format->provider);
 	format->finish(row);
 
-	tco_charge_default(row, BILL_PROVIDER, bill->provider);
+	tco_charge_default(row, BILL_PROVIDER, bill->provider != NULL ? bill->provider : "unknown");
 	tco_charge_default(row, BILL_EFFECTIVE_COST, tco_charge_get(row, BILL_BILLED_COST));
 	tco_charge_put(row, BILL_TAGS, tco_tags_finish(row));
 	month =

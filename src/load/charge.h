@@ -72,6 +72,7 @@
 	X(COMMITMENT_DISCOUNT_TYPE, TEXTOID) \
 	X(COMMITMENT_DISCOUNT_CATEGORY, TEXTOID) \
 	X(COMMITMENT_DISCOUNT_STATUS, TEXTOID) \
+	X(CAPACITY_RESERVATION_STATUS, TEXTOID) \
 	X(EXTRA_VALUES, TEXTARRAYOID)
 
 #define TCO_CHARGE_ENUMERATOR(name, type) BILL_##name,
@@ -93,7 +94,7 @@ typedef struct TcoBill
 	TcoTable *table;	  /* the file being read */
 	const char *format;	  /* as reported; a format may make it more exact */
 	const char *currency; /* for rows that name none */
-	const char *provider; /* likewise */
+	const char *provider; /* likewise, or NULL */
 	bool format_given;	  /* by an option */
 	bool has_free_usage;  /* covered by a commitment, as in Azure's actual costs */
 	void *state;		  /* the format's own, for this file */

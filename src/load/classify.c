@@ -17,6 +17,7 @@ static const int inputs[] = {
 	BILL_CHARGE_CATEGORY,
 	BILL_PRICING_CATEGORY,
 	BILL_COMMITMENT_DISCOUNT_STATUS,
+	BILL_CAPACITY_RESERVATION_STATUS,
 	BILL_PRICING_UNIT,
 	BILL_CONSUMED_UNIT,
 	BILL_PRICING_QUANTITY,
@@ -96,7 +97,8 @@ plan_of(const TcoCharge *row, const char *words, bool is_fee)
 static bool
 is_capacity(const TcoCharge *row, const char *words)
 {
-	return tco_words_have(words, "capacityblockfee|unusedbox|unusedded|dedicatedres") ||
+	return column_is(row, BILL_CAPACITY_RESERVATION_STATUS, "Unused") ||
+		   tco_words_have(words, "capacityblockfee|unusedbox|unusedded|dedicatedres") ||
 		   (column_is(row, BILL_PROVIDER, "aws") &&
 			(tco_words_have(words, "per reservation|unused reservation") ||
 			 tco_text_has(tco_charge_get(row, BILL_SKU_METER), "reservation")));

@@ -4,13 +4,16 @@
  */
 #include "postgres.h"
 
-#include "load/charge.h"
+#include "load/google.h"
 #include "load/names.h"
 #include "load/words.h"
 
 enum
 {
 	SKU_PRICE_DETAILS = BILL_KEPT,
+	EXPORT_TIME,
+	CREDIT_LIST,
+	LABEL_LISTS,
 };
 
 static const TcoMapping mappings[] = {
@@ -58,8 +61,15 @@ static const TcoMapping mappings[] = {
 	{BILL_COMMITMENT_DISCOUNT_TYPE, "CommitmentDiscountType"},
 	{BILL_COMMITMENT_DISCOUNT_CATEGORY, "CommitmentDiscountCategory"},
 	{BILL_COMMITMENT_DISCOUNT_STATUS, "CommitmentDiscountStatus"},
+	{BILL_CAPACITY_RESERVATION_STATUS, "CapacityReservationStatus"},
 	{BILL_TAGS, "Tags", TCO_CELL_JSON},
 	{SKU_PRICE_DETAILS, "SkuPriceDetails x_SkuDetails", TCO_CELL_JSON},
+	{EXPORT_TIME, "x_ExportTime", TCO_CELL_TIME},
+	{CREDIT_LIST, "x_Credits", TCO_CELL_JSON},
+	{LABEL_LISTS + GOOGLE_LABELS, "x_Labels", TCO_CELL_JSON},
+	{LABEL_LISTS + GOOGLE_SYSTEM_LABELS, "x_SystemLabels", TCO_CELL_JSON},
+	{LABEL_LISTS + GOOGLE_PROJECT_LABELS, "x_ProjectLabels", TCO_CELL_JSON},
+	{LABEL_LISTS + GOOGLE_RESOURCE_TAGS, "x_Tags", TCO_CELL_JSON},
 	{0},
 };
 
@@ -76,6 +86,31 @@ respell(TcoCharge *row, int column, const char *const *values)
 	}
 }
 
+/* The provider of a row, or NULL.  Google's export, known by its export times, may name none. */
+static const char *
+read_provider(const TcoCharge *row)
+{
+	const char *name = tco_charge_get(row, BILL_PROVIDER_NAME);
+
+	if (name != NULL)
+		return tco_provider_id(name);
+	if (row->bill->provider == NULL && !tco_cell_is_missing(row->table, EXPORT_TIME))
+		return "gcp";
+	return row->bill->provider;
+}
+
+/* Read Google's own columns.  Its export time makes a delivery add to a month, not restate it. */
+static void
+read_google_columns(TcoCharge *row)
+{
+	TimestampTz time;
+
+	if (tco_cell_time(row->table, EXPORT_TIME, &time))
+		tco_charge_set(row, BILL_EXPORT_TIME, TimestampTzGetDatum(time));
+	tco_google_read_credits(row, CREDIT_LIST);
+	tco_google_read_labels(row, LABEL_LISTS);
+}
+
 /* Complete a charge. */
 static void
 finish(TcoCharge *row)
@@ -85,7 +120,8 @@ finish(TcoCharge *row)
 	static const char *const pricings[] = {"Standard", "Dynamic", "Committed", "Other", NULL};
 	static const char *const frequencies[] = {"Usage-Based", "One-Time", "Recurring", NULL};
 	static const char *const statuses[] = {"Used", "Unused", NULL};
-	const char *provider = tco_charge_get(row, BILL_PROVIDER_NAME);
+	static const char *const classes[] = {"Correction", NULL};
+	const char *provider = read_provider(row);
 
 	tco_cell_require(row->table, BILL_BILLED_COST);
 	if (row->nulls[BILL_EFFECTIVE_COST])
@@ -95,13 +131,16 @@ finish(TcoCharge *row)
 	respell(row, BILL_PRICING_CATEGORY, pricings);
 	respell(row, BILL_CHARGE_FREQUENCY, frequencies);
 	respell(row, BILL_COMMITMENT_DISCOUNT_STATUS, statuses);
-	if (provider != NULL)
-		tco_charge_put(row, BILL_PROVIDER, tco_provider_id(provider));
+	respell(row, BILL_CAPACITY_RESERVATION_STATUS, statuses);
+	respell(row, BILL_CHARGE_CLASS, classes);
+	tco_charge_put(row, BILL_PROVIDER, provider);
 
 	/* The second key is that of Azure's own column. */
 	tco_charge_put(
 		row, BILL_INSTANCE_TYPE,
 		tco_cell_find_json(row->table, SKU_PRICE_DETAILS, "InstanceType", "ServiceType"));
+	if (provider != NULL && strcmp(provider, "gcp") == 0)
+		read_google_columns(row);
 }
 
 const TcoFormat tco_focus_format = {

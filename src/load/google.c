@@ -1,68 +1,16 @@
 /*
  * google.c
- *	  Google's billing export to BigQuery, as JSON or flattened to CSV.
- *
- * A row's cost is before its credits.  Corrections are further rows, with the old usage time and a
- * later invoice month, so rows that look alike are never merged.
+ *	  What Google's formats share: cost types, credits and labels.
  */
 #include "postgres.h"
 
 #include "load/google.h"
 #include "load/words.h"
 
-enum
-{
-	INVOICE_MONTH = BILL_OWN,
-	LABELS,
-	SYSTEM_LABELS,
-	PROJECT_LABELS,
-	RESOURCE_TAGS,
-	CREDIT_LIST = BILL_KEPT,
-	CREDIT_AMOUNT,
-	COST_TYPE,
-	ADJUSTMENT_TYPE,
-};
-
-static const TcoMapping mappings[] = {
-	{BILL_CONTRACTED_COST, "cost", TCO_CELL_MONEY, true},
-	{BILL_CHARGE_PERIOD_START, "usage_start_time", TCO_CELL_TIME, true},
-	{BILL_CHARGE_PERIOD_END, "usage_end_time", TCO_CELL_TIME},
-	{BILL_EXPORT_TIME, "export_time", TCO_CELL_TIME},
-	{BILL_BILLING_CURRENCY, "currency"},
-	{BILL_BILLING_ACCOUNT_ID, "billing_account_id"},
-	{BILL_SERVICE_NAME, "service.description"},
-	{BILL_SKU_ID, "sku.id"},
-	{BILL_CHARGE_DESCRIPTION, "sku.description"},
-	{BILL_SUB_ACCOUNT_ID, "project.id"},
-	{BILL_SUB_ACCOUNT_NAME, "project.name"},
-	{BILL_REGION_ID, "location.region region"},
-	{BILL_REGION_NAME, "location.location"},
-	{BILL_AVAILABILITY_ZONE, "location.zone zone"},
-	{BILL_RESOURCE_ID, "resource.global_name"},
-	{BILL_RESOURCE_NAME, "resource.name"},
-	{BILL_PUBLISHER_NAME, "seller_name"},
-	{BILL_LIST_COST, "cost_at_list", TCO_CELL_MONEY},
-	{BILL_LIST_UNIT_PRICE, "price.list_price", TCO_CELL_MONEY},
-	{BILL_CONTRACTED_UNIT_PRICE, "price.effective_price", TCO_CELL_MONEY},
-	{BILL_CONSUMED_QUANTITY, "usage.amount", TCO_CELL_NUMBER},
-	{BILL_CONSUMED_UNIT, "usage.unit"},
-	{BILL_PRICING_QUANTITY, "usage.amount_in_pricing_units", TCO_CELL_NUMBER},
-	{BILL_PRICING_UNIT, "usage.pricing_unit"},
-	{INVOICE_MONTH, "invoice.month"},
-	{LABELS, "labels", TCO_CELL_JSON},
-	{SYSTEM_LABELS, "system_labels", TCO_CELL_JSON},
-	{PROJECT_LABELS, "project.labels", TCO_CELL_JSON},
-	{RESOURCE_TAGS, "tags", TCO_CELL_JSON},
-	{CREDIT_LIST, "credits", TCO_CELL_JSON},
-	{CREDIT_AMOUNT, "total_credits credits_total credits.amount credit_amount", TCO_CELL_MONEY},
-	{COST_TYPE, "cost_type"},
-	{ADJUSTMENT_TYPE, "adjustment_info.type"},
-	{0},
-};
-
 typedef struct Credits
 {
 	const TcoTable *table;
+	int slot;
 	Numeric sum; /* NULL if there are none */
 	bool committed;
 	bool named; /* of the item at hand */
@@ -97,48 +45,30 @@ end_credit(void *state)
 		credits->sum =
 			credits->sum != NULL ? tco_add(credits->sum, credits->amount) : credits->amount;
 	else if (credits->named)
-		tco_cell_reject(credits->table, CREDIT_LIST, ERRCODE_INVALID_TEXT_REPRESENTATION,
+		tco_cell_reject(credits->table, credits->slot, ERRCODE_INVALID_TEXT_REPRESENTATION,
 						"has a credit whose amount is not a number",
 						"A list of credits looks like [{\"amount\": -1.25}].");
 	credits->amount = NULL;
 	credits->named = false;
 }
 
-/* A row's credits: a list, or the sum that someone's query has made of it. */
-static Credits
-read_credits(const TcoCharge *row)
+/*
+ * Set a row's credits from a slot that holds their list, or the sum that someone's query has made
+ * of it.  True if one is for a commitment.
+ */
+bool
+tco_google_read_credits(TcoCharge *row, int slot)
 {
-	Credits credits = {.table = row->table};
+	Credits credits = {.table = row->table, .slot = slot};
 	TcoJsonVisitor visitor = {.value = take_credit_member, .end = end_credit, .state = &credits};
-	const char *text = tco_cell_text(row->table, CREDIT_LIST);
+	const char *text = tco_cell_text(row->table, slot);
 
-	if (!tco_table_has(row->table, CREDIT_LIST))
-		credits.sum = tco_charge_money(row, CREDIT_AMOUNT);
-	else if (text != NULL && strchr("-(0123456789", *text) != NULL)
-		credits.sum = tco_charge_money(row, CREDIT_LIST);
+	if (text != NULL && strchr("[{", *text) != NULL)
+		tco_cell_flatten(row->table, slot, &visitor);
 	else
-		tco_cell_flatten(row->table, CREDIT_LIST, &visitor);
-	return credits;
-}
-
-/* Put a row on the invoice that it names as YYYYMM. */
-static void
-read_invoice_month(TcoCharge *row)
-{
-	const char *text = tco_cell_text(row->table, INVOICE_MONTH);
-	char *end;
-	long number;
-
-	if (text == NULL)
-		return;
-	number = strtol(text, &end, 10);
-	if (end - text == 4 && *end == '-' && strlen(end) == 3)
-		number = number * 100 + strtol(end + 1, &end, 10);
-	if (number < 200001 || number > 999812 || number % 100 < 1 || number % 100 > MONTHS_PER_YEAR ||
-		(*end != '\0' && strcmp(end, ".0") != 0))
-		tco_cell_reject(row->table, INVOICE_MONTH, ERRCODE_INVALID_DATETIME_FORMAT,
-						"is not a month", "Write it as in 202601.");
-	tco_charge_set_period(row, (int) (number / 100), (int) (number % 100));
+		credits.sum = tco_charge_money(row, slot);
+	tco_charge_put(row, BILL_CREDITS, credits.sum);
+	return credits.committed;
 }
 
 /* Set what follows from Google's cost type and SKU. */
@@ -163,73 +93,29 @@ tco_google_categorize(TcoCharge *row, const char *cost_type, bool committed)
 	tco_charge_put(row, BILL_PROVIDER_NAME, "Google Cloud");
 }
 
-/* Add the labels and tags, and take the machine type from them. */
-static void
-read_labels(TcoCharge *row)
+/* The value of a system label, which the FOCUS export has under another key, or NULL. */
+static const char *
+system_label(const TcoCharge *row, const char *key, const char *focus_key)
 {
-	tco_tags_read(row, SYSTEM_LABELS, "", NULL);
-	tco_charge_put(row, BILL_INSTANCE_TYPE,
-				   tco_tag_find(row, "compute.googleapis.com/machine_spec"));
-	tco_tags_read(row, PROJECT_LABELS, "project:", NULL);
-	tco_tags_read(row, RESOURCE_TAGS, "tag:", NULL);
-	tco_tags_read(row, LABELS, "", NULL);
+	const char *value = tco_tag_find(row, key);
+
+	return value != NULL ? value : tco_tag_find(row, focus_key);
 }
 
-/* Refuse a flattening that repeats each row's cost, and warn of one that drops its credits. */
-static void
-begin(TcoBill *bill)
+/* Add the lists of labels in the slots from the given one on, and set what they tell. */
+void
+tco_google_read_labels(TcoCharge *row, int first_slot)
 {
-	const TcoTable *table = bill->table;
+	tco_tags_read(row, first_slot + GOOGLE_SYSTEM_LABELS, "", NULL);
+	tco_charge_default(
+		row, BILL_INSTANCE_TYPE,
+		system_label(row, "compute.googleapis.com/machine_spec", "goog-compute-machine-spec"));
+	if (tco_text_has(system_label(row, "compute.googleapis.com/is_unused_reservation",
+								  "goog-compute-is-unused-reservation"),
+					 "true"))
+		tco_charge_put(row, BILL_CAPACITY_RESERVATION_STATUS, "Unused");
 
-	for (int i = 0; i < table->count; i++)
-	{
-		const char *name = table->columns[i].name;
-
-		if (tco_name_is(name, "labels.key system_labels.key project.labels.key tags.key "
-							  "credits.name credits.id credits.type"))
-			tco_input_reject(table->input, table->line, ERRCODE_BAD_COPY_FILE_FORMAT,
-							 psprintf("column \"%s\" shows that a list was expanded into rows, "
-									  "which repeats each cost",
-									  name),
-							 "Export JSON, or keep the list in one column with TO_JSON_STRING.");
-	}
-	if (table->delimiter != '\0' && !tco_table_has(table, CREDIT_LIST) &&
-		!tco_table_has(table, CREDIT_AMOUNT))
-		tco_delivery_note(table->delivery,
-						  "there is no credits column, so costs are before credits");
+	tco_tags_read(row, first_slot + GOOGLE_PROJECT_LABELS, "project:", NULL);
+	tco_tags_read(row, first_slot + GOOGLE_RESOURCE_TAGS, "tag:", NULL);
+	tco_tags_read(row, first_slot + GOOGLE_LABELS, "", NULL);
 }
-
-/* Complete a charge. */
-static void
-finish(TcoCharge *row)
-{
-	Numeric cost = tco_charge_get(row, BILL_CONTRACTED_COST);
-	Credits credits = read_credits(row);
-	bool corrects = tco_text_has(tco_cell_text(row->table, ADJUSTMENT_TYPE), "correction");
-
-	tco_cell_require(row->table, BILL_CONTRACTED_COST);
-	tco_charge_put(row, BILL_CREDITS, credits.sum);
-	tco_charge_put(row, BILL_BILLED_COST, credits.sum != NULL ? tco_add(cost, credits.sum) : cost);
-
-	/* A correction undoes or redoes usage, with its quantity, whatever its cost type. */
-	tco_google_categorize(row, corrects ? NULL : tco_cell_text(row->table, COST_TYPE),
-						  credits.committed);
-	tco_charge_put(row, BILL_CHARGE_CLASS, corrects ? "Correction" : NULL);
-	tco_charge_default(row, BILL_REGION_ID, tco_charge_get(row, BILL_REGION_NAME));
-	read_invoice_month(row);
-	read_labels(row);
-}
-
-const TcoFormat tco_google_format = {
-	.layout =
-		{
-			.name = "Google's BigQuery export",
-			.mappings = mappings,
-			.anchor = BILL_CHARGE_PERIOD_START,
-			.kind = COST_TYPE,
-		},
-	.name = "gcp_export",
-	.provider = "gcp",
-	.begin = begin,
-	.finish = finish,
-};

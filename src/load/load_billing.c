@@ -134,6 +134,7 @@ read_arguments(Load *load, FunctionCallInfo fcinfo)
 	TcoObject options = tco_loader_options(fcinfo, 3, keys);
 	int replace = tco_option_choice(options, "replace", replaces);
 	int cost = tco_option_choice(options, "azure_cost", costs);
+	const char *provider = tco_object_text(options, "provider", NULL);
 
 	load->source = TextDatumGetCString(PG_GETARG_DATUM(0));
 	if (load->source[0] == '\0' || strlen(load->source) > MAX_SOURCE_BYTES)
@@ -144,7 +145,7 @@ read_arguments(Load *load, FunctionCallInfo fcinfo)
 		load->currency = tco_currency_parse(TextDatumGetCString(PG_GETARG_DATUM(2)), "currency");
 	load->replace = replace >= 0 ? replaces[replace] : NULL;
 	load->azure_cost = cost >= 0 ? psprintf("azure_%s", costs[cost]) : NULL;
-	load->bill.provider = tco_provider_id(tco_object_text(options, "provider", "unknown"));
+	load->bill.provider = provider != NULL ? tco_provider_id(provider) : NULL;
 	load->delivery = tco_delivery_open(fcinfo, 1, options);
 }
 

@@ -28,6 +28,7 @@ tco_price_line_add(TcoPriceFile *file, const TcoPriceLine *line)
 		tco_text(table->input->name),
 		tco_field(Int64GetDatum(table->line), true),
 		tco_text(line->skipped),
+		tco_text(line->caveat),
 		tco_text(line->provider),
 		tco_text(line->region),
 		tco_text(line->zone),

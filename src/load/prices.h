@@ -33,6 +33,7 @@ typedef struct TcoPriceFile
 typedef struct TcoPriceLine
 {
 	const char *skipped; /* why, or NULL */
+	const char *caveat;	 /* for the result, or NULL */
 	const char *provider;
 	const char *region;
 	const char *zone;

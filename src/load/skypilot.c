@@ -88,6 +88,7 @@ find_host(TcoPriceLine *line)
 		}
 	}
 	line->shape = psprintf("%s without a host", tco_decimal_text(tco_trim(line->chip_hours)));
+	line->caveat = "priced without a host";
 }
 
 /* Describe the accelerators of the current row.  False if it is skipped. */

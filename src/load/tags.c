@@ -86,7 +86,8 @@ take_item_member(void *state, const StringInfoData *path, const char *text, int 
 		reader->key = pnstrdup(text, length);
 	else if (pg_strcasecmp(path->data, "value") == 0)
 		reader->value = pnstrdup(text, length);
-	else if (pg_strcasecmp(path->data, "namespace") == 0)
+	else if (pg_strcasecmp(path->data, "namespace") == 0 ||
+			 pg_strcasecmp(path->data, "x_Namespace") == 0)
 		reader->space = pnstrdup(text, length);
 }
 

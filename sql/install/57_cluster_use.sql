@@ -9,13 +9,20 @@ CREATE TABLE tco.cluster_use (
 	busy_chip_hours numeric,
 	down_chip_hours numeric NOT NULL DEFAULT 0,
 	CONSTRAINT cluster_use_has_one_row_per_team UNIQUE NULLS NOT DISTINCT (hour, cluster, team),
-	CONSTRAINT hour_is_a_whole_utc_hour CHECK (
-		isfinite(hour) AND date_trunc('hour', hour AT TIME ZONE 'UTC') = hour AT TIME ZONE 'UTC'),
-	CONSTRAINT year_fits_the_ledger CHECK (hour >= '1970-01-01 00:00+00' AND hour < '10000-01-01 00:00+00'),
-	CONSTRAINT chip_hours_are_finite_and_not_negative CHECK (
-		least(allocated_chip_hours, busy_chip_hours, down_chip_hours) >= 0
-		AND greatest(allocated_chip_hours, busy_chip_hours, down_chip_hours) < 'Infinity'),
-	CONSTRAINT busy_is_within_allocated CHECK (busy_chip_hours <= allocated_chip_hours)
+	CONSTRAINT use_is_valid CHECK (CASE
+		WHEN hour < '1970-01-01 00:00+00' OR hour >= '10000-01-01 00:00+00'
+			THEN tco_internal.refuse('hour', 'in the years 1970 to 9999', hour::text, 'Check its year.')
+		WHEN date_trunc('hour', hour AT TIME ZONE 'UTC') <> hour AT TIME ZONE 'UTC'
+			THEN tco_internal.refuse('hour', 'the start of a whole UTC hour', hour::text, 'Add up the samples of each hour first.')
+		WHEN least(allocated_chip_hours, busy_chip_hours, down_chip_hours) < 0
+			OR greatest(allocated_chip_hours, busy_chip_hours, down_chip_hours) >= 'Infinity'
+			THEN tco_internal.refuse('allocated, busy and down chip-hours', 'finite and 0 or more',
+				format('%s, %s, %s', allocated_chip_hours, coalesce(busy_chip_hours::text, 'NULL'), down_chip_hours),
+				'Leave busy_chip_hours NULL if it was not measured.')
+		WHEN busy_chip_hours > allocated_chip_hours
+			THEN tco_internal.refuse('busy_chip_hours', format('at most the %s allocated', allocated_chip_hours),
+				busy_chip_hours::text, 'Give busy time in chip-hours, not as a percentage.')
+		ELSE true END)
 );
 COMMENT ON TABLE tco.cluster_use IS 'how each hour of your own clusters was used, by team';
 COMMENT ON COLUMN tco.cluster_use.cluster IS 'a name in tco.named_cluster';

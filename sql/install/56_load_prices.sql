@@ -17,6 +17,7 @@ CREATE TYPE tco_internal.price_line AS (
 	file text,
 	line bigint,
 	skipped text,
+	caveat text,
 	provider text,
 	region text,
 	zone text,
@@ -68,7 +69,7 @@ BEGIN ATOMIC
 				ORDER BY rate, chip_hours, shape COLLATE "C", line) > 1
 				THEN 'another shape, zone or row is as cheap or cheaper'
 		END,
-		provider, region, zone, accelerator, plan, shape, false, rate, 1, currency, valid_from, valid_to,
+		caveat, provider, region, zone, accelerator, plan, shape, false, rate, 1, currency, valid_from, valid_to,
 		concat_ws(', ', source, shape)
 	FROM priced;
 END;
@@ -162,7 +163,7 @@ BEGIN
 
 	RETURN QUERY
 	WITH done (outcome, reason, line, example) AS MATERIALIZED (
-		SELECT tco_internal.store_price(catalog_name, l, l.provider <> ALL (known)), NULL, l.line,
+		SELECT tco_internal.store_price(catalog_name, l, l.provider <> ALL (known)), l.caveat, l.line,
 			concat_ws(' ', l.accelerator, l.region, l.plan)
 		FROM (SELECT * FROM unnest(chosen) ORDER BY valid_from NULLS FIRST, line) l
 		UNION ALL

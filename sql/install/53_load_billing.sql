@@ -1,0 +1,137 @@
+
+-- Loading and removing bills. src/load/load_billing.c writes the new rows.
+
+CREATE TYPE tco.load_billing_result AS (
+	format text,
+	currency text,
+	rows numeric,
+	billed_cost numeric,
+	effective_cost numeric,
+	replaced_rows numeric,
+	replaced_cost numeric,
+	load_id numeric,
+	notes text
+);
+COMMENT ON TYPE tco.load_billing_result IS 'what load_billing() read and replaced in one currency';
+
+-- Unlike a lock alone, the update also fails a transaction whose snapshot misses the last change.
+CREATE FUNCTION tco_internal.claim_source(source text) RETURNS void
+LANGUAGE sql VOLATILE STRICT PARALLEL UNSAFE
+BEGIN ATOMIC
+	INSERT INTO tco_internal.billing_source VALUES (claim_source.source, now())
+	ON CONFLICT (source) DO UPDATE SET changed_at = excluded.changed_at;
+END;
+COMMENT ON FUNCTION tco_internal.claim_source(text) IS
+	'wait until no other transaction is changing a source, and keep others waiting';
+
+CREATE FUNCTION tco_internal.begin_load(source text, path text) RETURNS bigint
+LANGUAGE sql VOLATILE STRICT PARALLEL UNSAFE
+BEGIN ATOMIC
+	SELECT tco_internal.claim_source(source);
+	INSERT INTO tco_internal.billing_load (source, path) VALUES (source, path) RETURNING load_id;
+END;
+COMMENT ON FUNCTION tco_internal.begin_load(text, text) IS 'record a new load, and return its number';
+
+CREATE FUNCTION tco_internal.finish_load(
+	load bigint, load_format text, replace text, given_currency text, days date[], load_notes text)
+RETURNS SETOF tco.load_billing_result
+LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+	fresh tco_internal.live_month;
+	deleted tco_internal.deletion[];
+	merged date[];
+BEGIN
+	-- Where the amortized file has commitments, one that has none for those days is the actual file.
+	IF load_format = 'azure' AND EXISTS (
+		SELECT FROM tco_internal.live_month n JOIN tco_internal.live_month m USING (source, billing_month)
+		WHERE n.load_id = load AND m.format = 'azure_amortized' AND m.starts && n.starts)
+	THEN
+		load_format := 'azure_actual';
+	END IF;
+	UPDATE tco_internal.billing_load SET format = load_format WHERE load_id = load;
+	PERFORM tco_internal.check_invoice_months(load);
+	FOR fresh IN SELECT * FROM tco_internal.live_month WHERE load_id = load LOOP
+		deleted := deleted || tco_internal.replace_month(fresh, replace);
+	END LOOP;
+	PERFORM tco_internal.record_deletions(deleted);
+	merged := tco_internal.merge_azure(load);
+	PERFORM tco_internal.note_change('billing', days || merged || ARRAY(SELECT day FROM unnest(deleted)));
+
+	SELECT nullif(concat_ws('; ', load_notes,
+			string_agg(format('replaced %s rows of load %s for %s', rows, load_id,
+				to_char(billing_month, 'YYYY-MM')), '; ' ORDER BY load_id, billing_month),
+			CASE WHEN merged <> '{}' THEN 'actual and amortized costs were merged'
+				WHEN load_format = 'azure_actual' THEN 'commitments have no effective cost until the amortized export is loaded'
+			END), '')
+	INTO load_notes
+	FROM (SELECT load_id, billing_month, sum(rows) AS rows FROM unnest(deleted) GROUP BY 1, 2) d;
+	UPDATE tco_internal.billing_load SET notes = load_notes WHERE load_id = load;
+
+	RETURN QUERY
+	SELECT load_format, currency, sum(rows), sum(billed), sum(effective), sum(replaced_rows),
+		sum(replaced_cost), load::numeric, load_notes
+	FROM (
+		SELECT currency, rows, billed_cost, effective_cost, 0, 0
+		FROM tco_internal.billing_part WHERE load_id = load
+		UNION ALL
+		SELECT currency, 0, 0, 0, rows, billed_cost FROM unnest(deleted)
+		UNION ALL
+		SELECT given_currency, 0, 0, 0, 0, 0 WHERE days = '{}'
+	) AS t (currency, rows, billed, effective, replaced_rows, replaced_cost)
+	GROUP BY currency
+	ORDER BY currency;
+END
+$$;
+COMMENT ON FUNCTION tco_internal.finish_load(bigint, text, text, text, date[], text) IS
+	'delete what a load replaces, complete its record, and return its totals';
+
+CREATE FUNCTION tco.load_billing(source text, path text, currency text = NULL, options jsonb = '{}')
+RETURNS SETOF tco.load_billing_result
+	AS 'MODULE_PATHNAME', 'tco_load_billing' LANGUAGE C VOLATILE PARALLEL UNSAFE ROWS 1;
+COMMENT ON FUNCTION tco.load_billing(text, text, text, jsonb) IS
+	'load a billing export from a file or folder on the server, replacing what it restates';
+
+CREATE FUNCTION tco.load_billing(source text, path oid, currency text = NULL, options jsonb = '{}')
+RETURNS SETOF tco.load_billing_result
+	AS 'MODULE_PATHNAME', 'tco_load_billing' LANGUAGE C VOLATILE PARALLEL UNSAFE ROWS 1;
+COMMENT ON FUNCTION tco.load_billing(text, oid, text, jsonb) IS
+	'load a billing export from a large object, replacing what it restates';
+
+CREATE FUNCTION tco.unload_billing(load_id numeric) RETURNS numeric
+LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+	load tco_internal.billing_load;
+	month tco_internal.live_month;
+	deleted tco_internal.deletion[];
+BEGIN
+	SELECT * INTO load FROM tco_internal.billing_load l WHERE l.load_id = unload_billing.load_id;
+	IF NOT FOUND THEN
+		RAISE invalid_parameter_value USING MESSAGE = format('there is no load %s', load_id),
+			HINT = 'The view tco.billing_load lists them.';
+	END IF;
+	PERFORM tco_internal.claim_source(load.source);
+
+	FOR month IN SELECT * FROM tco_internal.live_month m WHERE m.load_id = load.load_id LOOP
+		deleted := deleted || tco_internal.delete_span(load.load_id, month.billing_month,
+			lower(month.starts), upper(month.starts));
+	END LOOP;
+	PERFORM tco_internal.record_deletions(deleted);
+	PERFORM tco_internal.note_change('billing',
+		tco_internal.merge_azure(load.load_id) || ARRAY(SELECT day FROM unnest(deleted)));
+
+	UPDATE tco_internal.billing_load l SET removed_at = coalesce(l.removed_at, now())
+	WHERE l.load_id = load.load_id;
+	RETURN (SELECT coalesce(sum(rows), 0) FROM unnest(deleted));
+END
+$$;
+COMMENT ON FUNCTION tco.unload_billing(numeric) IS
+	'remove the rows of a load, and return their number; what it replaced does not come back';
+
+REVOKE EXECUTE ON FUNCTION
+	tco.load_billing(text, text, text, jsonb),
+	tco.load_billing(text, oid, text, jsonb),
+	tco.unload_billing(numeric),
+	tco_internal.claim_source(text),
+	tco_internal.begin_load(text, text),
+	tco_internal.finish_load(bigint, text, text, text, date[], text)
+FROM PUBLIC;
