@@ -135,6 +135,12 @@ SELECT story, expected, t.* FROM (VALUES
 UPDATE tco_internal.tpu SET chips = NULL;
 SELECT total FROM pg_temp.total_with('2026-03-01,2026-03-02,ml,us-west4,<use>,192,Hours,200,200;<end>', 0);
 
+-- Their second day is not billed. Each team's TPU ran for 24 hours of it, and that is not shown as free.
+CALL tco.refresh_reports();
+SELECT team, cost, currency, unsized_hours FROM tco.showback('2026-03-01', '2026-04-01') WHERE unsized_hours > 0;
+SELECT team, cost, currency, unsized_hours FROM tco.report_showback WHERE unsized_hours > 0 ORDER BY team;
+SELECT month, unsized_hours FROM tco.report_trust WHERE unsized_hours > 0;
+
 SELECT pg_temp.errors_of(
 	$$tco.showback('2026-03-01', '2026-04-01', '{"idel": "apart"}')$$,
 	$$tco.showback('2026-03-01', '2026-04-01', '{"shared": "holder"}')$$,

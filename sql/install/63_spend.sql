@@ -8,7 +8,7 @@ CREATE TYPE tco_internal.day_use AS (
 	down_chip_hours numeric, unknown_chip_hours numeric,
 	committed_chip_hours numeric, unpriced_chip_hours numeric, assumed_chip_hours numeric,
 	cost numeric, busy_cost numeric, idle_cost numeric, unallocated_cost numeric, down_cost numeric, unknown_cost numeric,
-	committed_cost numeric
+	committed_cost numeric, unsized_hours numeric
 );
 COMMENT ON TYPE tco_internal.day_use IS 'a day of the ledger for one team; TPUs lose their names';
 
@@ -18,7 +18,8 @@ RETURN ARRAY(
 	SELECT (kind, name, provider, region, project, accelerator, plan, owner, currency,
 		sum(chip_hours), sum(busy), sum(idle), sum(unallocated), sum(down), sum(unknown),
 		sum(committed), sum(unpriced), sum(assumed),
-		sum(cost), sum(busy_cost), sum(idle_cost), sum(unallocated_cost), sum(down_cost), sum(unknown_cost), sum(committed_cost)
+		sum(cost), sum(busy_cost), sum(idle_cost), sum(unallocated_cost), sum(down_cost), sum(unknown_cost), sum(committed_cost),
+		sum(unsized)
 	)::tco_internal.day_use
 	FROM (
 		SELECT kind, CASE WHEN kind <> 'tpu' THEN name END AS name, provider, region, project, accelerator, plan,
@@ -28,7 +29,7 @@ RETURN ARRAY(
 			sum(committed_chip_hours) AS committed, sum(unpriced_chip_hours) AS unpriced, sum(assumed_chip_hours) AS assumed,
 			sum(cost) AS cost, sum(busy_cost) AS busy_cost, sum(idle_cost) AS idle_cost,
 			sum(unallocated_cost) AS unallocated_cost, sum(down_cost) AS down_cost, sum(unknown_cost) AS unknown_cost,
-			sum(committed_cost) AS committed_cost
+			sum(committed_cost) AS committed_cost, count(*) - count(chip_hours) AS unsized
 		FROM tco_internal.ledger_hours(tco_internal.midnight(day), tco_internal.midnight(day + 1))
 		GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
 	) l
@@ -68,7 +69,7 @@ COMMENT ON FUNCTION tco_internal.stale_prices(date) IS
 CREATE TYPE tco_internal.day_spend AS (
 	basis text, provider text, region text, project text, accelerator text, plan text, team text, currency text,
 	cost numeric, idle_cost numeric, unmeasured_cost numeric, assumed_cost numeric, stale_cost numeric,
-	chip_hours numeric, unpriced_chip_hours numeric
+	chip_hours numeric, unpriced_chip_hours numeric, unsized_hours numeric
 );
 COMMENT ON TYPE tco_internal.day_spend IS 'part of a day''s spend; its basis is owned, meter or bill';
 
@@ -183,17 +184,17 @@ BEGIN ATOMIC
 		CASE WHEN kind = 'tpu' AND (region, accelerator, tco_internal.priced_as(plan)) IN (
 				SELECT * FROM tco_internal.stale_prices(day))
 			THEN cost - committed_cost ELSE 0 END,
-		chip_hours, unpriced_chip_hours
+		chip_hours, unpriced_chip_hours, unsized_hours
 	FROM metered
 	WHERE NOT settled
 	UNION ALL
 	SELECT 'bill', provider, region, project, accelerator, plan, team, currency,
 		cost, tco_internal.part_of(cost, idle, metered),
-		tco_internal.part_of(cost, unknown, metered), 0, 0, chip_hours, 0
+		tco_internal.part_of(cost, unknown, metered), 0, 0, chip_hours, 0, 0
 	FROM shared_out
 	UNION ALL
 	SELECT 'bill', provider, region, project, accelerator, plan, team, currency,
-		cost, 0, CASE WHEN accelerator IS NULL THEN 0 ELSE cost END, 0, 0, chip_hours, 0
+		cost, 0, CASE WHEN accelerator IS NULL THEN 0 ELSE cost END, 0, 0, chip_hours, 0, 0
 	FROM matched
 	WHERE settled IS NULL;
 END;

@@ -36,11 +36,14 @@ CREATE TYPE tco.showback_result AS (
 	cost numeric,
 	currency text,
 	unpriced_chip_hours numeric,
+	unsized_hours numeric,
 	policy text
 );
 COMMENT ON TYPE tco.showback_result IS 'a row of showback()';
 
-CREATE TYPE tco_internal.team_total AS (team text, cost numeric, idle_cost numeric, unpriced_chip_hours numeric);
+CREATE TYPE tco_internal.team_total AS (
+	team text, cost numeric, idle_cost numeric, unpriced_chip_hours numeric, unsized_hours numeric
+);
 COMMENT ON TYPE tco_internal.team_total IS 'a team''s exact spend in one month and currency';
 
 /*
@@ -78,13 +81,16 @@ BEGIN ATOMIC
 				coalesce(tco.allocate(c.amount, weights), ARRAY[c.amount])) s (team, amount)
 		UNION ALL
 		SELECT team, 'unpriced', unpriced_chip_hours FROM unnest(totals) WHERE unpriced_chip_hours > 0
+		UNION ALL
+		SELECT team, 'unsized', unsized_hours FROM unnest(totals) WHERE unsized_hours > 0
 	)
 	SELECT month, team,
 		coalesce(sum(amount) FILTER (WHERE part = 'direct'), zero),
 		coalesce(sum(amount) FILTER (WHERE part = 'idle'), zero),
 		coalesce(sum(amount) FILTER (WHERE part = 'shared'), zero),
-		coalesce(sum(amount) FILTER (WHERE part <> 'unpriced'), zero), currency,
+		coalesce(sum(amount) FILTER (WHERE part IN ('direct', 'idle', 'shared')), zero), currency,
 		trim_scale(coalesce(sum(amount) FILTER (WHERE part = 'unpriced'), 0)),
+		coalesce(sum(amount) FILTER (WHERE part = 'unsized'), 0),
 		'idle: ' || idle || ', shared: ' || shared
 	FROM spread, LATERAL (SELECT CASE WHEN currency IS NOT NULL THEN 0.00 END) z (zero)
 	GROUP BY team, zero;
@@ -108,10 +114,10 @@ BEGIN
 	RETURN QUERY
 	SELECT c.*
 	FROM (
-		SELECT month, currency, array_agg((team, cost, idle_cost, unpriced)::tco_internal.team_total) AS totals
+		SELECT month, currency, array_agg((team, cost, idle_cost, unpriced, unsized)::tco_internal.team_total) AS totals
 		FROM (
 			SELECT tco_internal.month_of(from_date + i) AS month, currency, team, sum(cost) AS cost,
-				sum(idle_cost) AS idle_cost, sum(unpriced_chip_hours) AS unpriced
+				sum(idle_cost) AS idle_cost, sum(unpriced_chip_hours) AS unpriced, sum(unsized_hours) AS unsized
 			FROM generate_series(0, to_date - from_date - 1) i,
 				tco_internal.spend_of_day(from_date + i, tco_internal.use_of_day(from_date + i))
 			GROUP BY 1, 2, 3) t

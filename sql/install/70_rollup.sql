@@ -4,14 +4,14 @@
 CREATE TABLE tco_internal.daily_cost (
 	day date NOT NULL, month date NOT NULL, currency text, team text NOT NULL, cost numeric, idle_cost numeric,
 	unpriced_chip_hours numeric, provider text NOT NULL, accelerator text, project text, basis text NOT NULL,
-	chip_hours numeric
+	chip_hours numeric, unsized_hours numeric NOT NULL
 );
 COMMENT ON TABLE tco_internal.daily_cost IS 'spend by project and team';
 
 CREATE TABLE tco_internal.daily_rate (
 	day date NOT NULL, month date NOT NULL, currency text, provider text NOT NULL, cost numeric,
 	region text, accelerator text, plan text, basis text NOT NULL, chip_hours numeric, unpriced_chip_hours numeric,
-	unmeasured_cost numeric, assumed_cost numeric, stale_cost numeric
+	unmeasured_cost numeric, assumed_cost numeric, stale_cost numeric, unsized_hours numeric NOT NULL
 );
 COMMENT ON TABLE tco_internal.daily_rate IS 'the same spend by region and plan, with how far it can be trusted';
 
@@ -56,7 +56,8 @@ BEGIN ATOMIC
 	), by_team AS (
 		INSERT INTO tco_internal.daily_cost
 		SELECT the_day, tco_internal.month_of(the_day), currency, team, trim_scale(sum(cost)), trim_scale(sum(idle_cost)),
-			trim_scale(sum(unpriced_chip_hours)), provider, accelerator, project, basis, trim_scale(sum(chip_hours))
+			trim_scale(sum(unpriced_chip_hours)), provider, accelerator, project, basis, trim_scale(sum(chip_hours)),
+			sum(unsized_hours)
 		FROM spend
 		GROUP BY currency, team, provider, accelerator, project, basis
 	), by_rate AS (
@@ -64,7 +65,7 @@ BEGIN ATOMIC
 		SELECT the_day, tco_internal.month_of(the_day), currency, provider, trim_scale(sum(cost)),
 			CASE WHEN accelerator IS NOT NULL THEN region END, accelerator, plan, basis, trim_scale(sum(chip_hours)),
 			trim_scale(sum(unpriced_chip_hours)), trim_scale(sum(unmeasured_cost)), trim_scale(sum(assumed_cost)),
-			trim_scale(sum(stale_cost))
+			trim_scale(sum(stale_cost)), sum(unsized_hours)
 		FROM spend
 		GROUP BY currency, provider, 6, accelerator, plan, basis
 	)

@@ -23,7 +23,7 @@ SELECT month, trim_scale(sum(cost)) AS cost,
 	trim_scale(sum(CASE basis WHEN 'meter' THEN cost ELSE cost * 0 END)) AS estimated_cost,
 	trim_scale(sum(stale_cost)) AS stale_cost, trim_scale(sum(assumed_cost)) AS assumed_cost,
 	trim_scale(sum(unmeasured_cost)) AS unmeasured_cost, currency,
-	trim_scale(sum(unpriced_chip_hours)) AS unpriced_chip_hours
+	trim_scale(sum(unpriced_chip_hours)) AS unpriced_chip_hours, sum(unsized_hours) AS unsized_hours
 FROM tco_internal.daily_rate
 GROUP BY month, currency;
 COMMENT ON VIEW tco.report_trust IS 'how much of each month''s money rests on weak evidence; the parts can overlap';
@@ -38,6 +38,8 @@ COMMENT ON COLUMN tco.report_trust.assumed_cost IS
 COMMENT ON COLUMN tco.report_trust.unmeasured_cost IS 'for accelerator hours not known to be busy or idle';
 COMMENT ON COLUMN tco.report_trust.currency IS 'of the costs';
 COMMENT ON COLUMN tco.report_trust.unpriced_chip_hours IS 'use that has no price, and so is in no cost';
+COMMENT ON COLUMN tco.report_trust.unsized_hours IS
+	'hours in which a TPU of unknown size ran, counted once for each; they are in no cost';
 
 CREATE VIEW tco.report_freshness AS
 SELECT source, as_of, round(extract(epoch FROM now() - as_of) / 3600, 1) AS age_hours,

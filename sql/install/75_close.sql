@@ -25,6 +25,7 @@ CREATE TABLE tco_internal.closed_entry (
 	cost numeric,
 	currency text,
 	unpriced_chip_hours numeric NOT NULL,
+	unsized_hours numeric NOT NULL,
 	policy text NOT NULL
 );
 COMMENT ON TABLE tco_internal.closed_entry IS 'the frozen showback of closed months, with the adjustments booked in them';
@@ -46,9 +47,10 @@ COMMENT ON COLUMN tco.closed_month.team_rules IS 'the rows of tco.team_rule';
 CREATE VIEW tco_internal.live_showback AS
 SELECT c.*
 FROM (
-	SELECT month, currency, array_agg((team, cost, idle_cost, unpriced)::tco_internal.team_total) AS totals
+	SELECT month, currency, array_agg((team, cost, idle_cost, unpriced, unsized)::tco_internal.team_total) AS totals
 	FROM (
-		SELECT month, currency, team, sum(cost) AS cost, sum(idle_cost) AS idle_cost, sum(unpriced_chip_hours) AS unpriced
+		SELECT month, currency, team, sum(cost) AS cost, sum(idle_cost) AS idle_cost, sum(unpriced_chip_hours) AS unpriced,
+			sum(unsized_hours) AS unsized
 		FROM tco_internal.daily_cost
 		GROUP BY month, currency, team) t
 	GROUP BY month, currency
@@ -67,22 +69,24 @@ SELECT CASE WHEN c.month IS NULL THEN e.for_month
 FROM (
 	SELECT for_month, team, sum(sign * direct_cost) AS direct_cost, sum(sign * idle_cost) AS idle_cost,
 		sum(sign * shared_cost) AS shared_cost, sum(sign * cost) AS cost, currency,
-		sum(sign * unpriced_chip_hours) AS unpriced_chip_hours, min(policy) AS policy
+		sum(sign * unpriced_chip_hours) AS unpriced_chip_hours, sum(sign * unsized_hours) AS unsized_hours, min(policy) AS policy
 	FROM (
-		SELECT 1 AS sign, month AS for_month, team, direct_cost, idle_cost, shared_cost, cost, currency, unpriced_chip_hours, policy
+		SELECT 1 AS sign, month AS for_month, team, direct_cost, idle_cost, shared_cost, cost, currency,
+			unpriced_chip_hours, unsized_hours, policy
 		FROM tco_internal.live_showback
 		UNION ALL
-		SELECT -1, for_month, team, direct_cost, idle_cost, shared_cost, cost, currency, unpriced_chip_hours, policy
+		SELECT -1, for_month, team, direct_cost, idle_cost, shared_cost, cost, currency,
+			unpriced_chip_hours, unsized_hours, policy
 		FROM tco_internal.closed_entry) s
 	GROUP BY for_month, team, currency
 ) e
 LEFT JOIN tco_internal.closed_month c ON c.month = e.for_month
-WHERE direct_cost <> 0 OR idle_cost <> 0 OR shared_cost <> 0 OR unpriced_chip_hours <> 0;
+WHERE direct_cost <> 0 OR idle_cost <> 0 OR shared_cost <> 0 OR unpriced_chip_hours <> 0 OR unsized_hours <> 0;
 COMMENT ON VIEW tco_internal.open_entry IS 'the showback that is not frozen yet';
 
 CREATE VIEW tco.report_showback AS
 SELECT month, team, CASE WHEN for_month = month THEN 'charge' ELSE 'adjustment' END AS entry, for_month,
-	direct_cost, idle_cost, shared_cost, cost, currency, unpriced_chip_hours, policy, is_closed
+	direct_cost, idle_cost, shared_cost, cost, currency, unpriced_chip_hours, unsized_hours, policy, is_closed
 FROM (
 	SELECT *, true AS is_closed FROM tco_internal.closed_entry
 	UNION ALL
@@ -98,6 +102,8 @@ COMMENT ON COLUMN tco.report_showback.shared_cost IS 'shared cost that it bears'
 COMMENT ON COLUMN tco.report_showback.cost IS 'the sum of those three; NULL in a row of use that has no price';
 COMMENT ON COLUMN tco.report_showback.currency IS 'of the costs';
 COMMENT ON COLUMN tco.report_showback.unpriced_chip_hours IS 'use that cost leaves out';
+COMMENT ON COLUMN tco.report_showback.unsized_hours IS
+	'hours in which a TPU of unknown size ran, counted once for each; they are in no cost';
 COMMENT ON COLUMN tco.report_showback.policy IS 'who bears idle and shared cost';
 COMMENT ON COLUMN tco.report_showback.is_closed IS 'whether the row is frozen';
 
