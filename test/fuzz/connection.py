@@ -4,7 +4,6 @@ It speaks the server's protocol itself, since psql can send neither binary value
 """
 
 import os
-import re
 import signal
 import socket
 import struct
@@ -26,7 +25,7 @@ class Lost(Failure):
 class ServerError(Exception):
     def __init__(self, fields):
         self.state = fields["C"]
-        self.place = fields.get("F"), fields.get("L"), re.sub(r'(?s)".*|\d+', "", fields["M"])[:50]
+        self.place = fields.get("F"), fields.get("L"), fields["M"].partition(" ")[0][:12]
         super().__init__(f"{self.state}: {fields['M']}")
 
 
@@ -36,6 +35,9 @@ class Binary(bytes):
 
 def message(kind, body=b""):
     return kind + struct.pack("!i", len(body) + 4) + body
+
+
+EXECUTE = message(b"E", b"\0\0\0\0\0") + message(b"S")
 
 
 def decoded(data):
@@ -55,68 +57,81 @@ def row_of(body):
 
 
 def fields_of(body):
-    return {chr(field[0]): decoded(field[1:]) for field in body.split(b"\0") if field}
+    return {field[0]: field[1:] for field in decoded(body).split("\0") if field}
 
 
 class Connection:
-    """To the Unix socket and the database that the PG* variables name."""
+    """To the Unix socket that the PG* variables name. Each statement is planned once."""
 
-    def __init__(self):
+    def __init__(self, database=None):
         self.socket = socket.socket(socket.AF_UNIX)
         self.socket.connect(f"{os.environ['PGHOST']}/.s.PGSQL.{os.environ['PGPORT']}")
-        self.socket.settimeout(0.1)
-        self.buffer, self.pid = bytearray(), None
-        settings = f"user\0{os.environ['PGUSER']}\0database\0{os.environ['PGDATABASE']}\0\0"
-        self.exchange(message(b"", struct.pack("!hh", 3, 0) + settings.encode()))
+
+        # Python's own timeouts would cost each call a poll.
+        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", 0, 100000))
+        self.pid, self.prepared = None, {}
+        settings = ["user", os.environ["PGUSER"], "database", database or os.environ["PGDATABASE"],
+                    "client_encoding", "UTF8", "plan_cache_mode", "force_generic_plan", "", ""]
+        self.exchange(message(b"", struct.pack("!hh", 3, 0) + "\0".join(settings).encode()))
 
     def run(self, sql, *parameters):
         """The rows of one statement, as tuples of text."""
-        values = [value.encode() if isinstance(value, str) else value for value in parameters]
-        count = struct.pack("!h", len(values))
-        formats = b"".join(struct.pack("!h", isinstance(value, Binary)) for value in values)
-        data = b"".join(struct.pack("!i", len(value)) + value for value in values)
+        if sql not in self.prepared:
+            name = b"%d\0" % len(self.prepared)
+            self.exchange(message(b"P", name + sql.encode() + b"\0\0\0") + message(b"S"))
+            self.prepared[sql] = name
+        formats = values = len(parameters).to_bytes(2, "big")
+        for value in parameters:
+            data = value.encode() if isinstance(value, str) else value
+            formats += b"\0\1" if isinstance(value, Binary) else b"\0\0"
+            values += len(data).to_bytes(4, "big") + data
         return self.exchange(
-            message(b"P", b"\0" + sql.encode() + b"\0\0\0")
-            + message(b"B", b"\0\0" + count + formats + count + data + b"\0\0")
-            + message(b"E", b"\0\0\0\0\0") + message(b"S"))
+            message(b"B", b"\0" + self.prepared[sql] + formats + values + b"\0\0") + EXECUTE)
 
     def value(self, sql, *parameters):
         return self.run(sql, *parameters)[0][0]
 
     def exchange(self, request):
-        self.started = None
-        replies = []
+        rows, error = [], None
+        for kind, body in self.replies_to(request):
+            if kind == b"D":
+                rows.append(row_of(body))
+            elif kind == b"E":
+                error = fields_of(body)
+            elif kind == b"N":
+                decoded(body)
+            elif kind == b"K":
+                self.pid = int.from_bytes(body[:4], "big")
+        if error:
+            raise ServerError(error)
+        return rows
+
+    def replies_to(self, request):
+        """The messages up to the one that says that the server is ready again."""
+        self.started, data, at, replies = None, b"", 0, []
         try:
-            self.socket.settimeout(MAX_WAIT_SECONDS)
             self.socket.sendall(request)
-            self.socket.settimeout(0.1)
-            while (head := self.receive(5))[:1] != b"Z":
-                replies.append((head[:1], self.receive(int.from_bytes(head[1:], "big") - 4)))
-                if head[:1] == b"K":
-                    self.pid = int.from_bytes(replies[-1][1][:4], "big")
-            self.receive(1)
+            while not replies or replies[-1][0] != b"Z":
+                end = at + 1 + int.from_bytes(data[at + 1:at + 5], "big")
+                if len(data) < max(end, at + 5):
+                    data += self.receive()
+                else:
+                    replies.append((data[at:at + 1], data[at + 5:end]))
+                    at = end
         except OSError as error:
             raise Lost(f"the backend crashed ({error})") from None
-        for kind, body in replies:
-            if kind == b"N":
-                fields_of(body)
-            elif kind == b"E":
-                raise ServerError(fields_of(body))
-        return [row_of(body) for kind, body in replies if kind == b"D"]
+        return replies
 
-    def receive(self, length):
-        while len(self.buffer) < length:
+    def receive(self):
+        while True:
             try:
                 data = self.socket.recv(1 << 16)
-            except socket.timeout:
+            except BlockingIOError:
                 self.check_caps()
                 continue
             if not data:
                 raise ConnectionError("it closed the connection")
-            self.buffer += data
-        data = bytes(self.buffer[:length])
-        del self.buffer[:length]
-        return data
+            return data
 
     def cpu_seconds(self):
         with open(f"/proc/{self.pid}/stat") as file:

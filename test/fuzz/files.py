@@ -1,15 +1,27 @@
 """Each format of the loaders, as CSV or JSON, in each encoding, plain or gzip."""
 
 import contextlib
+import csv
 import gzip
+import json
 import pathlib
 
-from connection import Binary
-from mutate import damage_bytes, damage_csv, damage_json
+from connection import Binary, Connection
+from mutate import dictionary
 from target import Target, must_run, require
 
+FILE = "lo_from_bytea(0, $1)"
 GZIP = b"\x1f\x8b"
 LONG_FILE_BYTES = 300000
+SHARED = ["table", "cell", "*_scan"]
+
+# Most of a small load's time goes to the SQL around the reader. This database does without it.
+HOLLOW = [
+    "CREATE EXTENSION tco",
+    "UPDATE pg_proc SET prosrc = 'BEGIN END' WHERE oid = 'tco_internal.finish_load'::regproc",
+    """CREATE TABLE few_rules AS SELECT * FROM tco_internal.ordered_rule
+        WHERE coalesce(accelerator, 'h100') IN ('h100', 'a100-40gb', 'tpu-v5e')""",
+    "CREATE OR REPLACE VIEW tco_internal.ordered_rule AS TABLE few_rules"]
 
 
 def packed(data):
@@ -26,43 +38,52 @@ def rolled_back(db):
 
 
 class File(Target):
-    """A subclass has load(db, data), which returns a summary of what was stored."""
+    """A subclass has load(db, file), which returns a summary of what was stored."""
 
-    weight = 5
+    weight = 10
 
-    def __init__(self, name, *samples):
+    def __init__(self, name, sources, *samples):
         self.name = f"{name}_file"
         self.seeds = [pathlib.Path("test/data", sample).read_bytes() for sample in samples]
+        self.words = dictionary(*(f"src/load/{source}*.c" for source in sources.split() + SHARED))
 
-    def damage(self, rng, data):
-        lines = data.decode(errors="replace").split("\n")
-        if rng.random() < 0.25:
-            data = damage_bytes(rng, data)
-        elif lines[0].startswith("{"):
-            line = rng.randrange(len(lines))
-            lines[line] = damage_json(rng, lines[line])
-            data = (f"[{','.join(filter(None, lines))}]" if rng.random() < 0.1
-                    else "\n".join(lines)).encode()
+    def damage(self, mutator, data):
+        text = data.decode(errors="replace")
+        if mutator.random() < 0.2:
+            data = mutator.bytes(data)
+        elif text.startswith(("{", "[")):
+            lines = text.splitlines()
+            line = mutator.below(len(lines))
+            lines[line] = mutator.json(lines[line])
+            data = (f"[{','.join(lines)}]" if mutator.random() < 0.05
+                    else "\n".join(lines[mutator.choice((0, line)):])).encode()
+        elif mutator.random() < 0.02:
+            rows = csv.DictReader(text.replace("\r", "\n").splitlines(), restkey="")
+            data = "\n".join(map(json.dumps, rows)).encode()
         else:
-            data = damage_csv(rng, "\n".join(lines)).encode()
+            data = mutator.csv(text).encode()
 
         # Rows that cross the reader's buffers, other encodings, and damage below the text.
-        if rng.random() < 0.02:
+        if mutator.random() < 0.005:
             data += data.partition(b"\n")[2] * (LONG_FILE_BYTES // (len(data) + 1))
-        if rng.random() < 0.15:
-            encoding = rng.choice(("utf-16", "utf-16-le", "utf-16-be", "utf-8-sig", "cp1252"))
+        if mutator.random() < 0.06:
+            encoding = mutator.choice(("utf-16", "utf-16-le", "utf-16-be", "utf-8-sig", "cp1252"))
             data = data.decode(errors="replace").encode(encoding, errors="replace")
-        if rng.random() < 0.1:
-            cut = rng.randint(0, len(data))
+        if mutator.random() < 0.04:
+            cut = mutator.below(len(data) + 1)
             data = packed(data[:cut]) + packed(data[cut:])
-        return damage_bytes(rng, data) if rng.random() < 0.1 else data
+        return mutator.bytes(data) if mutator.random() < 0.05 else data
+
+    def read(self, db, data):
+        with rolled_back(db):
+            db.run(f"SELECT count(*) FROM {self.reader}", Binary(data))
 
     def check(self, db, data):
         with rolled_back(db):
-            stored = self.load(db, db.value("SELECT lo_from_bytea(0, $1)", Binary(data)))
+            stored = self.load(db, db.value(f"SELECT {FILE}", Binary(data)))
         if len(data) % 4 == 0 and not data.startswith(GZIP):
             with rolled_back(db):
-                again = db.value("SELECT lo_from_bytea(0, $1)", Binary(packed(data)))
+                again = db.value(f"SELECT {FILE}", Binary(packed(data)))
                 require(self.load(db, again, must_run) == stored, "gzip changes what is loaded")
 
 
@@ -71,6 +92,20 @@ def may_fail(db, sql, *parameters):
 
 
 class Bill(File):
+    reader = f"tco.load_billing('s', {FILE}, 'USD')"
+
+    def connect(self, db):
+        is_new = not db.run("SELECT FROM pg_database WHERE datname = 'hollow'")
+        if is_new:
+            encoding = db.value("SHOW server_encoding")
+            db.run(f"CREATE DATABASE hollow TEMPLATE template0 ENCODING '{encoding}'")
+        self.hollow = Connection("hollow")
+        for sql in HOLLOW if is_new else []:
+            self.hollow.run(sql)
+
+    def read(self, db, data):
+        super().read(self.hollow, data)
+
     def load(self, db, file, run=may_fail):
         told = run(db, """SELECT currency, rows, trim_scale(billed_cost)
             FROM tco.load_billing('s', $1::oid, 'USD') WHERE rows > 0 ORDER BY 1""", file)
@@ -81,6 +116,8 @@ class Bill(File):
 
 
 class Prices(File):
+    reader = f"tco_internal.read_prices({FILE}, 'gcp', '{{}}')"
+
     def load(self, db, file, run=may_fail):
         run(db, "SELECT * FROM tco.load_prices('c', $1::oid, 'gcp')", file)
         if not must_run(db, "SELECT FROM tco.offer LIMIT 1"):
@@ -90,6 +127,8 @@ class Prices(File):
 
 
 class ClusterUse(File):
+    reader = f"tco_internal.read_cluster_use({FILE}, '{{}}')"
+
     def load(self, db, file, run=may_fail):
         told = run(db, "SELECT coalesce(sum(rows), 0) FROM tco.load_cluster_use($1::oid)", file)
         stored = must_run(db, "SELECT * FROM tco.cluster_use ORDER BY cluster, hour, team")
@@ -98,13 +137,13 @@ class ClusterUse(File):
 
 
 TARGETS = [
-    Bill("focus", "focus.csv"),
-    Bill("google_json", "google.ndjson"),
-    Bill("google_csv", "google_flat.csv"),
-    Bill("cost_table", "cost_table.csv"),
-    Bill("aws", "aws_cur2.csv", "aws_legacy.csv"),
-    Bill("azure", "azure_actual.csv", "azure_amortized.csv"),
-    Prices("skypilot", "skypilot_gcp.csv"),
-    Prices("price_sheet", "price_sheet.csv"),
-    ClusterUse("cluster_use", "cluster_use.csv"),
+    Bill("focus", "focus charge", "focus.csv"),
+    Bill("google_json", "google charge", "google.ndjson"),
+    Bill("google_csv", "google charge", "google_flat.csv"),
+    Bill("cost_table", "cost_table", "cost_table.csv"),
+    Bill("aws", "aws charge", "aws_cur2.csv", "aws_legacy.csv"),
+    Bill("azure", "azure charge", "azure_actual.csv", "azure_amortized.csv"),
+    Prices("skypilot", "skypilot names price_terms", "skypilot_gcp.csv"),
+    Prices("price_sheet", "price_sheet names price_terms", "price_sheet.csv"),
+    ClusterUse("cluster_use", "cluster_use", "cluster_use.csv"),
 ]

@@ -1,8 +1,12 @@
-"""Seeded damage to bytes, text, JSON and CSV. Each function takes a random.Random first."""
+"""Seeded damage to bytes, text, JSON and CSV."""
 
 import csv
+import functools
+import glob
 import io
 import json
+import os
+import random
 import re
 
 NUMBERS = """0 -0 1 -1 2 0.5 -0.5 0.999999999999999999999 1e-30 1e-400 1e-16383 12 24 31 60 366 1200
@@ -24,114 +28,169 @@ WORDS = [
 RAW = [b"\0", b"\xff", b"\xc3", b"\xe2\x82", b"\xf0\x9f\x98", b"\xed\xa0\x80", b"\x81", b"\xff\xfe"]
 
 
-class Number(str):
-    """A JSON number as it is written, which may be beyond a double."""
+JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[][{}:]|[^][{}:,"\s]+')
+C_TOKEN = re.compile(r"""(?s)/\*.*?\*/|#include[^\n]*|'(?:[^'\\]|\\.)+'|"((?:[^"\\]|\\.)*)\"""")
 
 
-def word(rng):
-    return rng.choice(rng.choice((NUMBERS, WORDS)))
+def dictionary(*patterns):
+    """What some C files compare their input with: the words of strings that are no messages.
+
+    The suite runs without the sources, so an edit to them does not change its inputs.
+    """
+    words = set()
+    if not os.path.isdir("src"):
+        return []
+
+    # A pattern that matches nothing is opened as it is, so that a renamed file does not go unseen.
+    for path in [path for pattern in patterns for path in glob.glob(pattern) or [pattern]]:
+        with open(path) as file:
+            for string in C_TOKEN.findall(file.read()):
+                if not re.search(r"[%\\]|[.,:] |[. ]$", string):
+                    words.update(string.split("|"), re.split(r"[|* ]", string))
+    return sorted(words - {""})
 
 
-def damage_bytes(rng, data):
-    for _ in range(rng.choice((1, 1, 1, 2, 4))):
-        start = rng.randint(0, len(data))
-        end = start + rng.choice((0, 0, 1, 1, 2, 4, 16))
-        source = rng.randint(0, len(data))
-        kind = rng.randrange(9)
-        tokens = kind < 3 and list(re.finditer(rb"\d+" if kind else rb"\w+", data[:20000]))
-        if tokens:
-            start, end = rng.choice(tokens).span()
-            new = (rng.choice(NUMBERS) if kind else word(rng)).encode()
-        elif kind <= 3:
-            new = word(rng).encode()
-        elif kind == 4:
-            new = rng.choice(RAW + [bytes([rng.randrange(256)])] * 8)
-        elif kind == 5:
-            new = data[source:source + rng.randint(1, 60)]
-        elif kind == 6:
-            new = data[start:end] * rng.choice((2, 3, 64, 255, 1024, 4097))
-        else:
-            new, end = b"", len(data) if kind == 7 else end + 1
-        data = data[:start] + new + data[end:]
-    return data
+@functools.lru_cache(4096)
+def spans(pattern, data):
+    return [match.span() for match in re.finditer(pattern, data[:20000])]
 
 
-def damage_text(rng, text):
-    """The result is valid UTF-8 without a NUL, so the server hands it on."""
-    return damage_bytes(rng, text.encode(errors="ignore")).decode(errors="ignore").replace("\0", "")
+@functools.lru_cache(4096)
+def members(text):
+    """For each JSON value in some text: where its key starts, if any, and its own start and end."""
+    found, containers, key = [], [], None
+    for token in JSON_TOKEN.finditer(text):
+        place = token.start() if key is None else key, token.start()
+        key = None
+        if token[0] == ":":
+            key = found.pop()[1] if found else None
+        elif token[0] in "[{":
+            containers.append(place)
+        elif token[0] not in "]}":
+            found.append((*place, token.end()))
+        elif containers:
+            found.append((*containers.pop(), token.end()))
+    return found
 
 
-def json_text(node):
-    if isinstance(node, dict):
-        return "{%s}" % ",".join(f"{json_text(key)}:{json_text(node[key])}" for key in node)
-    if isinstance(node, list):
-        return "[%s]" % ",".join(map(json_text, node))
-    return node if isinstance(node, Number) else json.dumps(node, ensure_ascii=False)
-
-
-def places(node):
-    """Each container in a document, with each of its keys."""
-    if isinstance(node, (dict, list)):
-        for key in list(node) if isinstance(node, dict) else range(len(node)):
-            yield node, key
-            yield from places(node[key])
-
-
-def damage_value(rng, value, others):
-    if rng.random() < 0.2:
-        return rng.choice((None, True, False, {}, [], [value], {"a": value}, word(rng),
-                           Number(rng.choice(NUMBERS))))
-    if isinstance(value, Number):
-        return Number(rng.choice(NUMBERS))
-    if isinstance(value, str):
-        texts = [value] + [other for other in others if isinstance(other, str)]
-        return rng.choice((word(rng), damage_text(rng, value), damage_text(rng, value),
-                           rng.choice(texts)))
-    if isinstance(value, list):
-        return value * rng.choice((0, 2, 20))
-    return not value if isinstance(value, bool) else value
-
-
-def damage_json(rng, text):
-    """Well-formed JSON with other values and keys. Other text is damaged as text."""
+@functools.lru_cache(4096)
+def csv_rows(text):
     try:
-        root = [json.loads(text, parse_int=Number, parse_float=Number)]
-        json_text(root).encode()
-    except (ValueError, RecursionError):
-        return damage_text(rng, text)
-    everything = list(places(root))
-    others = [node[key] for node, key in everything]
-    for node, key in rng.choices(everything, k=rng.choice((1, 1, 2, 3))):
-        if isinstance(node, list) or key in node and rng.random() < 0.8:
-            node[key] = damage_value(rng, node[key], others)
-        elif rng.random() < 0.7:
-            node.pop(key, None)
-        else:
-            node[damage_text(rng, key)] = node.pop(key, None)
-    return json_text(root[0])
-
-
-def damage_csv(rng, text):
-    """Well-formed CSV with other cells, columns, rows or delimiters."""
-    try:
-        rows = [row for row in csv.reader(io.StringIO(text, newline="")) if row] or [[""]]
+        return [row for row in csv.reader(io.StringIO(text, newline="")) if row]
     except csv.Error:
-        return damage_text(rng, text)
-    for _ in range(rng.choice((1, 1, 2, 4))):
-        row, kind = rng.choice(rows), rng.randrange(10)
-        column = rng.randrange(len(row))
-        if kind == 0:
-            rows = [cells[:column] + cells[column + 1:] or [""] for cells in rows]
-        elif kind == 1:
-            rows.insert(rng.randint(0, len(rows)), list(row))
-        elif kind == 2:
-            row[column] = rng.choice(rng.choice(rows))
-        elif kind < 6:
-            row[column] = word(rng)
-        else:
-            damage = damage_json if row[column][:1] in "[{" else damage_text
-            row[column] = damage(rng, row[column])
-    output = io.StringIO()
-    csv.writer(output, delimiter=rng.choice(",,,,,,;\t|"),
-               lineterminator=rng.choice(("\n", "\r\n", "\r"))).writerows(rows)
-    return output.getvalue()
+        return []
+
+
+def quoted(text):
+    return json.dumps(text, ensure_ascii=False)
+
+
+class Mutator(random.Random):
+    def __init__(self, seed, words=()):
+        super().__init__(seed)
+        self.words = words or WORDS
+
+    def below(self, limit):
+        """Several times as fast as randrange."""
+        return int(self.random() * limit)
+
+    def choice(self, choices):
+        return choices[int(self.random() * len(choices))]
+
+    def word(self):
+        return self.choice(self.choice((NUMBERS, WORDS, self.words)))
+
+    def bytes(self, data):
+        for _ in range(self.choice((1, 1, 1, 2, 4))):
+            start = self.below(len(data) + 1)
+            end = start + self.choice((0, 0, 1, 1, 2, 4, 16))
+            kind = self.below(12)
+            if kind < 4 and (tokens := spans(rb"\d+" if kind < 2 else rb"\w+", data)):
+                start, end = self.choice(tokens)
+                new = (self.choice(NUMBERS) if kind < 2 else self.word()).encode()
+            elif kind <= 5:
+                new = self.word().encode()
+            elif kind == 6:
+                new = self.choice(RAW) if self.random() < 0.4 else bytes([self.below(256)])
+            elif kind == 7:
+                new = bytes([self.choice(b"0123456789 .,-+/:()eE")])
+            elif kind == 8:
+                new = data[self.below(len(data) + 1):][:1 + self.below(60)]
+            elif kind == 9:
+                new = data[start:end] * self.choice((2, 2, 3, 3, 64, 255, 1024, 4097))
+            else:
+                new, end = b"", len(data) if self.random() < 0.3 else end + 1
+            data = data[:start] + new + data[end:]
+        return data
+
+    def text(self, text):
+        """The result is valid UTF-8 without a NUL, so the server hands it on."""
+        return self.bytes(text.encode(errors="ignore")).decode(errors="ignore").replace("\0", "")
+
+    def json_value(self, value, other):
+        if self.random() < 0.2:
+            return self.choice(("null", "true", "false", "{}", "[]", f"[{value}]", other,
+                                f'{{"a":{value}}}', quoted(self.word()), self.choice(NUMBERS)))
+        if value[0] == '"':
+            string = value[1:-1].replace('\\"', '"')
+            return quoted(self.word() if self.random() < 0.4 else self.text(string))
+        if value[0] == "[":
+            return "[%s]" % ",".join([value[1:-1]] * self.choice((0, 2, 20)))
+        if value[0] == "{":
+            return "{%s:%s,%s" % (quoted(self.choice(self.words)), other, value[1:])
+        return {"true": "false", "false": "true"}.get(value) or self.choice(NUMBERS)
+
+    def json(self, text):
+        """Other values and keys, mostly well-formed. Text without JSON is damaged as text."""
+        if not (found := members(text)):
+            return self.text(text)
+        damaged = text
+        chosen = [self.choice(found) for _ in range(self.choice((1, 1, 2, 3)))]
+        limit = len(text)
+        for key, start, end in sorted(chosen, reverse=True):
+            if end > limit:
+                continue
+            kind, limit = self.below(10), key
+            if kind == 0 and key < start:
+                new = f"{quoted(self.choice(self.words))}:{text[start:end]}"
+            elif kind == 1:
+                new = text[key:start] + "null" if text[end:end + 1] != "," else ""
+                end += not new
+            else:
+                other = text[slice(*self.choice(found)[1:])]
+                new = text[key:start] + self.json_value(text[start:end], other)
+            damaged = damaged[:key] + new + damaged[end:]
+        return damaged
+
+    def csv(self, text):
+        """Well-formed CSV with other cells, columns, rows or delimiters."""
+        rows = [list(row) for row in csv_rows(text)] or [[""]]
+        for _ in range(self.choice((1, 1, 2, 4))):
+            row, kind = self.choice(rows), self.below(14)
+            column = self.below(len(row))
+            if kind == 0:
+                rows = [cells[:column] + cells[column + 1:] or [""] for cells in rows]
+            elif kind == 1:
+                self.add_column(rows, self.choice((self.word(), row[column])))
+            elif kind == 2:
+                rows.insert(self.below(len(rows) + 1), list(row))
+            elif kind == 3:
+                rows.insert(self.below(len(rows) + 1), [""] * column + [self.word()] + row[-2:])
+            elif kind == 4:
+                rows = [cells for cells in rows if cells is not row] or [row]
+            elif kind == 5:
+                row[column] = self.choice(self.choice(rows))
+            elif kind < 9:
+                row[column] = self.word()
+            else:
+                row[column] = (self.json if row[column][:1] in "[{" else self.text)(row[column])
+        output = io.StringIO()
+        csv.writer(output, delimiter=self.choice(",,,,,,,,,,,,;\t|"),
+                   lineterminator=self.choice(("\n", "\r\n", "\r"))).writerows(rows)
+        return output.getvalue()
+
+    def add_column(self, rows, cell):
+        """The header is the first of the widest rows."""
+        header = max(rows, key=len)
+        for row in [row for row in rows if len(row) == len(header)]:
+            row.append(self.choice(self.words) if row is header else cell)

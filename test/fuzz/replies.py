@@ -7,14 +7,13 @@ import functools
 import json
 import os
 import pathlib
-import random
 import sys
 import tempfile
 import threading
 import time
 
 from connection import Failure
-from mutate import damage_bytes, damage_json
+from mutate import Mutator, dictionary
 from target import Target, must_run, require
 
 sys.path.append(str(pathlib.Path(__file__).parent.parent / "fake_google"))
@@ -24,10 +23,14 @@ import server  # noqa: E402
 TABLES = """gcp_project gcp_cursor tpu tpu_span reservation tpu_sample tpu_usage unattributed_usage
     ingest_log announced_finding""".split()
 
+# What a page may have besides its entries.
+PAGE_MEMBERS = ['{"unreachable": ["us-east5-a", "locations/-"], "nextPageToken": "a"}',
+                '{"executionErrors": [{"code": 4, "message": "Too slow."}], "unit": "10^2.%"}']
+
 
 def world():
     made = {"project": "alpha", "created": int(time.time()) // 3600 * 3600 - 7200}
-    tpu = {**made, "duty": 80, "tensorcore": 30, "labels": {"team": "a"}}
+    tpu = {**made, "duty": 80, "tensorcore": 30, "labels": {"team": "a", "expires": "2026-02-28"}}
     return {
         "projects": [{"id": "alpha", "number": "101", "folder": "7"}],
         "tpus": [{**tpu, "name": "n", "type": "v5p-8", "topology": "2x2x1", "idle_duration": True},
@@ -41,10 +44,10 @@ def world():
                   "price": "1.89", "usage": "Commit1Yr"}]}
 
 
-def damaged(rng, text):
-    if rng.random() < 0.85:
-        return damage_json(rng, text)
-    return damage_bytes(rng, text.encode()).decode(errors="surrogateescape")
+def damaged(mutator, text):
+    if mutator.random() < 0.85:
+        return mutator.json(text)
+    return mutator.bytes(text.encode()).decode(errors="surrogateescape")
 
 
 class Handler(server.Handler):
@@ -67,6 +70,7 @@ class Replies(Target):
 
     weight = 50
     seeds = [b"clean"]
+    words = dictionary("src/gcp/*.c")
 
     def __init__(self, name, service, **changes):
         self.name, self.service, self.changes = f"google_{name}", service, changes
@@ -82,54 +86,58 @@ class Replies(Target):
             db.run("SELECT set_config($1, $2, false)", f"tco.{name}", value)
         db.run("INSERT INTO tco.gcp_scope VALUES ('projects/alpha') ON CONFLICT DO NOTHING")
 
-    def damage(self, rng, data):
-        return b"%d" % rng.getrandbits(64)
+    def damage(self, mutator, data):
+        return b"%d" % mutator.getrandbits(64)
 
-    def reply(self, rng, status, body):
+    def reply(self, mutator, status, body):
         """A pass is slow, so most lists bring many damaged entries at once."""
         page = json.loads(body)
+        if mutator.random() < 0.1:
+            extra = mutator.json(mutator.choice(PAGE_MEMBERS))
+            return status, f"{body[:-1]}{',' if page else ''}{extra[1:]}"
         for key, entries in page.items():
-            if isinstance(entries, list) and rng.random() < 0.7:
+            if isinstance(entries, list) and mutator.random() < 0.7:
                 texts = [json.dumps(entry) for entry in entries]
-                texts += [damage_json(rng, text) for text in rng.choices(texts, k=20)]
-                return status, f'{{"{key}":[{",".join(texts[rng.choice((0, len(entries))):])}]}}'
-        return status, damaged(rng, body)
+                texts += [mutator.json(text) for text in mutator.choices(texts, k=20)]
+                texts = texts[mutator.choice((0, len(entries))):]
+                return status, f'{{"{key}":[{",".join(texts)}]}}'
+        return status, damaged(mutator, body)
 
-    def credentials_text(self, rng):
+    def credentials_text(self, mutator):
         return self.credentials.with_name("authorized_user.json").read_text()
 
-    def ingest(self, db, rng):
-        """Runs a pass, which is clean without rng, and returns the steps that did not go well."""
+    def ingest(self, db, mutator):
+        """Runs a pass, clean without a mutator, and returns the steps that did not go well."""
         def reply_filter(path, status, body):
-            if rng and self.service and path.startswith(self.service):
+            if mutator and self.service and path.startswith(self.service):
                 self.unanswered += 1
-                status, body = self.reply(rng, status, body)
+                status, body = self.reply(mutator, status, body)
                 self.unanswered -= 1
                 self.sent.append(body[:20000])
             return status, body
 
         fake_google().filter, self.unanswered = reply_filter, 0
-        self.credentials.write_text(self.credentials_text(rng), errors="surrogateescape")
+        self.credentials.write_text(self.credentials_text(mutator), errors="surrogateescape")
         must_run(db, "CALL tco.ingest()")
         require(self.unanswered == 0, "the fuzzer failed to make a reply")
         return must_run(db, """SELECT step, problem, message FROM tco_internal.ingest_log
             WHERE status <> 'ok' AND pass_at = (SELECT max(pass_at) FROM tco_internal.ingest_log)
             ORDER BY 1, 2""")
 
-    def check(self, db, data):
-        rng, self.sent = random.Random(data), []
+    def read(self, db, data):
+        mutator, self.sent = Mutator(data, self.words), []
         for table in ["tco.offer"] + [f"tco_internal.{name}" for name in TABLES]:
             must_run(db, f"DELETE FROM {table}")
-        if data in self.seeds or rng.random() < 0.15:
+        if data in self.seeds or mutator.random() < 0.15:
             problems = self.ingest(db, None)
             require(not problems, f"a clean pass fails: {problems}")
         if data in self.seeds:
             return None
         try:
-            problems = self.ingest(db, rng)
+            problems = self.ingest(db, mutator)
             for step, problem, message in problems:
                 require(problem != "not stored", f"one entry spoils step {step}: {message}")
-            must_run(db, "SELECT * FROM tco.tpu")
+            must_run(db, "SELECT * FROM tco.tpu LEFT JOIN tco.tpu_finding USING (tpu_id)")
         except Failure as failure:
             failure.evidence = "\n".join(self.sent).encode(errors="surrogateescape")
             raise
@@ -137,29 +145,32 @@ class Replies(Target):
 
 
 class Errors(Replies):
-    def reply(self, rng, status, body):
-        if rng.random() < 0.6:
+    def reply(self, mutator, status, body):
+        if mutator.random() < 0.6:
             return status, body
-        refusal = apis.Refusal(rng.choice(list(apis.STATUSES)), "No.",
-                               rng.choice(("SERVICE_DISABLED", "RATE_LIMIT_EXCEEDED")), "999s")
-        body = damaged(rng, refusal.body)
+        refusal = apis.Refusal(mutator.choice(list(apis.STATUSES)), "No.",
+                               mutator.choice(("SERVICE_DISABLED", "RATE_LIMIT_EXCEEDED")), "999s")
+        body = damaged(mutator, refusal.body)
 
         # tco would rightly wait for a delay of up to two minutes.
         if '"999s"' not in body:
             body = body.replace("retryDelay", "retry")
-        return rng.choice((refusal.code, 200, 302)), body
+        return mutator.choice((refusal.code, 200, 302)), body
 
 
 class Credentials(Replies):
-    def credentials_text(self, rng):
-        if not rng:
-            return super().credentials_text(rng)
-        kind = rng.choice(("authorized_user", "service_account"))
+    # Words from the sources would include token_uri and Google's URLs.
+    words = ()
+
+    def credentials_text(self, mutator):
+        if not mutator:
+            return super().credentials_text(mutator)
+        kind = mutator.choice(("authorized_user", "service_account"))
         fields = json.loads(self.credentials.with_name(f"{kind}.json").read_text())
 
         # tco sends its request to any token_uri but Google's own, so a damaged one must not occur.
         fields.pop("token_uri", None)
-        self.sent.append(damaged(rng, json.dumps(fields)))
+        self.sent.append(damaged(mutator, json.dumps(fields)).replace("token_uri", "token"))
         return self.sent[-1]
 
 

@@ -1,13 +1,13 @@
 """Fuzzes the targets whose names hold one of the words, in the database that PG* names.
 
-An input that ends in a way not seen before, such as an error from another line of tco, is kept and
-damaged further. It prints a line for each target, and saves each input that shows a fault.
+An input is kept and damaged further if it runs an edge of tco's code that no other has, or ends in
+a new way. It prints a line for each target, and saves each input that shows a fault.
 """
 
 import argparse
+import hashlib
 import itertools
 import pathlib
-import random
 import sys
 import time
 
@@ -16,11 +16,14 @@ import options
 import replies
 import values
 from connection import Connection, Failure, Lost, ServerError
-from target import REFUSALS
+from edges import Edges
+from mutate import Mutator
+from target import is_refusal
 
 TARGETS = values.TARGETS + options.TARGETS + files.TARGETS + replies.TARGETS
 MAX_KEPT_BYTES = 20000
 MAX_FAULTS = 5
+CHECKED_SHARE = 0.02
 
 
 def connect(target):
@@ -37,53 +40,83 @@ def connect(target):
             time.sleep(0.2)
 
 
-def attempt(target, db, data):
-    """Returns whether tco took the input, and how it ended."""
-    try:
-        return True, target.check(db, data)
-    except ServerError as error:
-        if data in target.seeds or not error.state.startswith(REFUSALS):
-            raise Failure(str(error)) from None
-        return False, error.place
+class Run:
+    """Of one target."""
+
+    def __init__(self, target, arguments):
+        self.target, self.arguments, self.db = target, arguments, connect(target)
+        self.mutator = Mutator(f"{arguments.seed} {target.name}", target.words)
+        self.corpus = arguments.corpus and arguments.corpus / target.name
+        self.edges, self.outcomes, self.faults = Edges(), set(), set()
+        self.taken, self.refused = [], []  # the inputs that are kept
+        self.count = self.count_taken = 0
+
+    def earlier_inputs(self):
+        paths = sorted(self.corpus.glob("*")) if self.corpus else []
+        return self.target.seeds + [path.read_bytes() for path in paths]
+
+    def new_input(self):
+        """Most come from one that was taken, since damage to a refused one seldom mends it."""
+        pool = self.mutator.choice((self.target.seeds, self.taken, self.taken, self.taken,
+                                    self.refused))
+        return self.target.damage(self.mutator, self.mutator.choice(pool or self.target.seeds))
+
+    def outcome_of(self, step, data):
+        """Returns whether tco took the input, and how the step ended."""
+        try:
+            return True, step(self.db, data)
+        except ServerError as error:
+            if data in self.target.seeds or not is_refusal(error):
+                raise Failure(str(error)) from None
+            return False, error.place
+
+    def attempt(self, data):
+        before = self.edges.count(), len(self.outcomes)
+        taken, outcome = self.outcome_of(self.target.read, data)
+        self.count_taken += taken
+        self.outcomes.add(outcome)
+        sampled = self.mutator.random() < CHECKED_SHARE
+        if taken and (sampled or before != (self.edges.count(), len(self.outcomes))):
+            self.outcome_of(self.target.check, data)
+        if before != (self.edges.count(), len(self.outcomes)) and len(data) < MAX_KEPT_BYTES:
+            (self.taken if taken else self.refused).append(data)
+            if self.corpus:
+                save(self.corpus / hashlib.sha256(data).hexdigest()[:16], data)
+
+    def feed(self, data):
+        self.count += 1
+        try:
+            self.attempt(data)
+        except Failure as failure:
+            if str(failure)[:40] not in self.faults:
+                self.faults.add(str(failure)[:40])
+                name = f"{self.target.name}-{self.arguments.seed}-{self.count}"
+                save(self.arguments.save / name, getattr(failure, "evidence", data))
+                print(f"FAULT {self.arguments.save / name}: {str(failure)[:600]}", flush=True)
+            self.db.close()
+            self.db = connect(self.target)
 
 
-def inputs(target, rng, kept):
-    yield from target.seeds
-    while True:
-        yield target.damage(rng, rng.choice(kept if kept and rng.random() < 0.3 else target.seeds))
+def save(path, data):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
 
 
 def fuzz(target, arguments, seconds):
     """Returns the number of faults."""
-    db, rng = connect(target), random.Random(f"{arguments.seed} {target.name}")
-    kept, outcomes, faults, count, taken = [], set(), set(), 0, 0
-    most = arguments.inputs and len(target.seeds) + max(1, arguments.inputs // target.weight)
-    for data in itertools.islice(inputs(target, rng, kept), most):
-        count += 1
-        if count <= len(target.seeds) + 1:
-            deadline = time.monotonic() + seconds
-        try:
-            accepted, outcome = attempt(target, db, data)
-            taken += accepted
-            if (outcome not in outcomes or accepted and rng.random() < 0.2) \
-                    and len(data) < MAX_KEPT_BYTES:
-                kept.append(data)
-            outcomes.add(outcome)
-        except Failure as failure:
-            if str(failure)[:40] not in faults:
-                faults.add(str(failure)[:40])
-                path = arguments.save / f"{target.name}-{arguments.seed}-{count}"
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(getattr(failure, "evidence", data))
-                print(f"FAULT {path}: {str(failure)[:600]}", flush=True)
-            db.close()
-            db = connect(target)
-        if len(faults) >= MAX_FAULTS or not most and time.monotonic() > deadline:
+    run = Run(target, arguments)
+    for data in run.earlier_inputs():
+        run.feed(data)
+    most = arguments.inputs and max(1, arguments.inputs // target.weight)
+    deadline = time.monotonic() + seconds
+    for _ in itertools.islice(itertools.count(), most):
+        run.feed(run.new_input())
+        if len(run.faults) >= MAX_FAULTS or not most and time.monotonic() > deadline:
             break
-    db.close()
-    print(f"{target.name}: {count} inputs, {taken} taken, {len(outcomes)} outcomes, "
-          f"{len(faults)} faults", flush=True)
-    return len(faults)
+    run.db.close()
+    print(f"{target.name}: {run.count} inputs, {run.count_taken} taken, {len(run.outcomes)} "
+          f"outcomes, {run.edges.count()} edges, {len(run.faults)} faults", flush=True)
+    return len(run.faults)
 
 
 def main():
@@ -91,6 +124,7 @@ def main():
     parser.add_argument("words", nargs="*", default=[""])
     parser.add_argument("--seed", required=True)
     parser.add_argument("--save", required=True, type=pathlib.Path, help="a folder for faults")
+    parser.add_argument("--corpus", type=pathlib.Path, help="a folder for the inputs that are kept")
     length = parser.add_mutually_exclusive_group(required=True)
     length.add_argument("--seconds", type=float, default=0, help="for all targets together")
     length.add_argument("--inputs", type=int, help="for each target, divided by its weight")

@@ -9,15 +9,25 @@ REFUSALS = ("22", "23", "54", "0A", "42701")
 class Target:
     """A subclass has a name, seeds, which are valid inputs as bytes, and these two methods:
 
-    damage(rng, data) returns another input.
-    check(db, data) returns an outcome if tco takes the input, and lets a refusal's ServerError out.
+    damage(mutator, data) returns another input.
+    read(db, data) returns an outcome if tco takes the input, and lets a refusal's ServerError out.
     """
 
     # The time that an input takes, against that of a short value.
     weight = 1
 
+    # What the parser looks for in its input.
+    words = ()
+
     def connect(self, db):
         """Prepares a new connection."""
+
+    def check(self, db, data):
+        """Slower checks, for each input that was taken in a new way and a sample of the others."""
+
+
+def is_refusal(error):
+    return error.state.startswith(REFUSALS)
 
 
 def require(condition, fault):

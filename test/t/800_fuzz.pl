@@ -12,7 +12,7 @@ my $output;
 local @ENV{qw(PGHOST PGPORT PGUSER PGDATABASE)} =
   ($node->host, $node->port, $node->safe_psql('postgres', 'SELECT user'), 'postgres');
 ok( IPC::Run::run(
-		[ qw(python3 test/fuzz/run.py --seed 1 --inputs 150 --save), "$ENV{TESTLOGDIR}/fuzz" ],
+		[ qw(python3 test/fuzz/run.py --seed 1 --inputs 400 --save), "$ENV{TESTLOGDIR}/fuzz" ],
 		'>&', \$output),
 	'the fuzzers find no fault') or diag $output;
 
