@@ -22,9 +22,13 @@ CREATE TABLE tco_internal.gcp_project (
 COMMENT ON TABLE tco_internal.gcp_project IS 'the two names of each project, and the folders above it';
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.gcp_project', '');
 
+-- A pass calls this several times for each TPU, and a function in SQL would be planned each time.
 CREATE FUNCTION tco_internal.project_name(id_or_number text) RETURNS text
-LANGUAGE sql STABLE STRICT PARALLEL SAFE
-RETURN coalesce((SELECT p.id FROM tco_internal.gcp_project p WHERE p.number = id_or_number), id_or_number);
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+	RETURN coalesce((SELECT p.id FROM tco_internal.gcp_project p WHERE p.number = id_or_number), id_or_number);
+END
+$$;
 COMMENT ON FUNCTION tco_internal.project_name(text) IS
 	'what stored rows call a project: its id where known, else its number';
 

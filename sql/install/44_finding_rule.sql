@@ -104,9 +104,9 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE
 	WHEN key !~ '^(expires?|expiry|expiration|delete)([-_](at|on|after|date))?$' THEN NULL
 	WHEN value ~ '^[12][0-9]{9}$' THEN to_timestamp(value::bigint)
-	WHEN value ~ '^2[0-9]{3}[-_]?(0[1-9]|1[0-2])[-_]?(0[1-9]|[12][0-9]|3[01])$' THEN timezone('UTC',
-		(make_date(left(value, 4)::integer, substr(translate(value, '-_', ''), 5, 2)::integer, 1)
-			+ right(value, 2)::integer)::timestamp) END;
+	WHEN value ~ '^2[0-9]{3}[-_]?(0[1-9]|1[0-2])[-_]?(0[1-9]|[12][0-9]|3[01])$' THEN tco_internal.midnight(
+		make_date(left(value, 4)::integer, substr(translate(value, '-_', ''), 5, 2)::integer, 1)
+			+ right(value, 2)::integer) END;
 COMMENT ON FUNCTION tco_internal.label_expiry(text, text) IS 'when a label says that its TPU expires';
 
 -- Each probe reads a bounded stretch of one TPU's hours, whatever the length of its history.

@@ -3,13 +3,16 @@
 -- a pass counts as made at the pass's start.
 
 CREATE FUNCTION tco_internal.note_period(from_time timestamptz, to_time timestamptz) RETURNS void
-LANGUAGE sql VOLATILE STRICT PARALLEL UNSAFE
-BEGIN ATOMIC
-	SELECT tco_internal.note_change('gcp', ARRAY(
-		SELECT generate_series(timezone('UTC', from_time)::date::timestamp,
-			timezone('UTC', to_time) - interval '1 microsecond', '1 day')::date))
-	WHERE from_time < to_time;
-END;
+LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+	first_day date := tco_internal.utc_day(from_time);
+BEGIN
+	IF from_time < to_time THEN
+		PERFORM tco_internal.note_change('gcp', ARRAY(
+			SELECT first_day + generate_series(0, tco_internal.utc_day(to_time - interval '1 microsecond') - first_day)));
+	END IF;
+END
+$$;
 COMMENT ON FUNCTION tco_internal.note_period(timestamptz, timestamptz) IS 'note the UTC days of a period as changed';
 
 CREATE FUNCTION tco_internal.set_cursor(step text, place text, at timestamptz) RETURNS void
@@ -21,13 +24,14 @@ END;
 COMMENT ON FUNCTION tco_internal.set_cursor(text, text, timestamptz) IS 'record how far a step has got';
 
 CREATE FUNCTION tco_internal.end_span(which bigint, at timestamptz) RETURNS void
-LANGUAGE sql VOLATILE STRICT PARALLEL UNSAFE
-BEGIN ATOMIC
-	SELECT tco_internal.note_period(at, tco_internal.metered_until())
+LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+	PERFORM tco_internal.note_period(at, tco_internal.metered_until())
 	FROM tco_internal.tpu_span WHERE tpu_id = which AND to_time IS NULL AND billed;
 	DELETE FROM tco_internal.tpu_span WHERE tpu_id = which AND to_time IS NULL AND from_time >= at;
 	UPDATE tco_internal.tpu_span SET to_time = at WHERE tpu_id = which AND to_time IS NULL;
-END;
+END
+$$;
 COMMENT ON FUNCTION tco_internal.end_span(bigint, timestamptz) IS 'end a TPU''s present span';
 
 CREATE FUNCTION tco_internal.start_span(

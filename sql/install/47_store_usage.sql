@@ -15,10 +15,10 @@ CREATE TYPE tco_internal.reading AS (
 );
 COMMENT ON TYPE tco_internal.reading IS 'what one host reported in one slot';
 
+-- It is flat, since taking a nested reading apart would cost more than the joins.
 CREATE TYPE tco_internal.attributed_reading AS (
-	tpu_id bigint,
-	attribution text,
-	reading tco_internal.reading
+	tpu_id bigint, attribution text, slot timestamptz, zone text, host text, name text, chips integer,
+	busy_chips integer, duty_cycle real, tensorcore real, memory real, idle_seconds real
 );
 COMMENT ON TYPE tco_internal.attributed_reading IS 'a reading and its TPU, if it has one';
 
@@ -44,7 +44,7 @@ RETURNS SETOF tco_internal.attributed_reading
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
 	WITH billed AS MATERIALIZED (SELECT * FROM tco_internal.billed_slots(project, kind, from_time, to_time))
-	SELECT coalesce(by_id.tpu_id, by_name.tpu_id), 'instance', r
+	SELECT coalesce(by_id.tpu_id, by_name.tpu_id), 'instance', r.*
 	FROM unnest(readings) r
 	LEFT JOIN billed by_id ON by_id.slot = r.slot AND by_id.google_id = r.host
 	LEFT JOIN billed by_name ON by_name.slot = r.slot AND by_name.name = r.name AND by_id.tpu_id IS NULL;
@@ -62,7 +62,7 @@ BEGIN ATOMIC
 	WITH billed AS MATERIALIZED (
 		SELECT * FROM tco_internal.billed_slots(project, 'node', from_time, to_time)
 	), direct AS MATERIALIZED (
-		SELECT b.tpu_id, r AS reading, r.slot, r.zone, r.chips, r.busy_chips,
+		SELECT b.tpu_id, r.*,
 			CASE WHEN r.name <> '' THEN 'idle_duration' WHEN m.name IS NOT NULL THEN 'worker_map' END AS attribution
 		FROM unnest(readings) r
 		LEFT JOIN tco.tpu_worker_map m ON m.project = attribute_nodes.project AND m.worker_id = r.host AND r.name = ''
@@ -85,13 +85,14 @@ BEGIN ATOMIC
 			FROM direct WHERE attribution IS NULL GROUP BY 1, 2) d USING (slot, zone)
 	)
 	SELECT CASE WHEN i.attribution = 'only_node' THEN i.tpu_id ELSE d.tpu_id END,
-		coalesce(d.attribution, i.attribution), d.reading
+		coalesce(d.attribution, i.attribution),
+		d.slot, d.zone, d.host, d.name, d.chips, d.busy_chips, d.duty_cycle, d.tensorcore, d.memory, d.idle_seconds
 	FROM direct d
 	LEFT JOIN inferred i ON i.slot = d.slot AND i.zone = d.zone AND d.attribution IS NULL
 	WHERE i.attribution IS DISTINCT FROM 'all_zero'
 	UNION ALL
 	-- Which quiet host is whose stays unknown, so each gets the verdict without figures.
-	SELECT w.tpu_id, 'all_zero', ROW(slot, zone, '', '', 1, 0, NULL, NULL, NULL, NULL)::tco_internal.reading
+	SELECT w.tpu_id, 'all_zero', slot, zone, '', '', 1, 0, NULL, NULL, NULL, NULL
 	FROM wanting w
 	JOIN inferred i USING (slot, zone), generate_series(1, w.hosts)
 	WHERE i.attribution = 'all_zero';
@@ -106,23 +107,22 @@ COMMENT ON FUNCTION tco_internal.slot_bit(timestamptz) IS 'the bit of a slot in 
 
 -- A window starts on an hour and its readings are all that Google has, so they replace what is
 -- stored. Rows that have not changed are not written. The planner cannot know how many readings
--- there are, and one nested loop over them would take minutes.
+-- there are: it would sort them where it should hash, and one nested loop would take minutes.
 CREATE FUNCTION tco_internal.store_usage(
 	in_project text, of_kind text, window_from timestamptz, window_to timestamptz, retention interval,
 	readings tco_internal.reading[]) RETURNS void
 LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET jit = off SET enable_nestloop = off SET work_mem = '16MB' AS $$
+SET search_path = pg_catalog, pg_temp SET jit = off SET enable_nestloop = off SET enable_sort = off
+SET enable_mergejoin = off SET work_mem = '16MB' AS $$
 DECLARE
 	samples tco_internal.tpu_sample[];
 	hours tco_internal.tpu_usage[];
 	strays tco_internal.unattributed_usage[];
 BEGIN
 	WITH attributed AS MATERIALIZED (
-		SELECT tpu_id, attribution, (reading).*
-		FROM tco_internal.attribute_nodes(in_project, window_from, window_to, readings) WHERE of_kind = 'node'
+		SELECT * FROM tco_internal.attribute_nodes(in_project, window_from, window_to, readings) WHERE of_kind = 'node'
 		UNION ALL
-		SELECT tpu_id, attribution, (reading).*
-		FROM tco_internal.attribute_vms(in_project, of_kind, window_from, window_to, readings) WHERE of_kind <> 'node'
+		SELECT * FROM tco_internal.attribute_vms(in_project, of_kind, window_from, window_to, readings) WHERE of_kind <> 'node'
 	), gathered AS (
 		-- idle_duration and the other series each cover every host, so they are counted apart.
 		SELECT tpu_id, slot, avg(duty_cycle) AS duty_cycle, avg(tensorcore) AS tensorcore, avg(memory) AS memory,
@@ -169,31 +169,33 @@ $$;
 COMMENT ON FUNCTION tco_internal.store_usage(text, text, timestamptz, timestamptz, interval, tco_internal.reading[]) IS
 	'record one window of readings for one kind of TPU in a project';
 
+-- Stored rows are looked up TPU by TPU, or the planner may go through every project's by their time.
 CREATE FUNCTION tco_internal.replace_usage(
 	in_project text, of_kind text, window_from timestamptz, window_to timestamptz, samples tco_internal.tpu_sample[],
 	hours tco_internal.tpu_usage[], strays tco_internal.unattributed_usage[]) RETURNS void
 LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE
-SET search_path = pg_catalog, pg_temp SET enable_nestloop = on SET enable_seqscan = off AS $$
+SET search_path = pg_catalog, pg_temp SET enable_nestloop = on SET enable_sort = on SET enable_seqscan = off AS $$
 DECLARE
 	tpus bigint[] := ARRAY(
 		SELECT tpu_id FROM tco_internal.tpu
 		WHERE project = in_project AND kind = of_kind AND (deleted_at < window_from) IS NOT TRUE);
 	days date[];
 BEGIN
-	WITH changed AS (
-		SELECT o.ctid AS old, n AS new, n.tpu_id IS NOT NULL AS wanted
-		FROM (SELECT ctid, * FROM tco_internal.tpu_sample
-			WHERE tpu_id = ANY (tpus) AND from_time >= window_from AND from_time < window_to) o
+	MERGE INTO tco_internal.tpu_sample s
+	USING (
+		SELECT o.tpu_id AS old_id, o.from_time AS old_time, n.*
+		FROM (unnest(tpus) AS t (id) CROSS JOIN LATERAL (
+			SELECT * FROM tco_internal.tpu_sample
+			WHERE tpu_id = t.id AND from_time >= window_from AND from_time < window_to OFFSET 0) o)
 		FULL JOIN unnest(samples) n ON (n.tpu_id, n.from_time) = (o.tpu_id, o.from_time)
 		WHERE (n.duty_cycle, n.tensorcore, n.memory, n.idle_seconds, n.busy, n.attribution)
 			IS DISTINCT FROM (o.duty_cycle, o.tensorcore, o.memory, o.idle_seconds, o.busy, o.attribution)
-	), removed AS (
-		DELETE FROM tco_internal.tpu_sample WHERE ctid = ANY (ARRAY(SELECT old FROM changed WHERE NOT wanted))
-	)
-	INSERT INTO tco_internal.tpu_sample SELECT (new).* FROM changed WHERE wanted
-	ON CONFLICT (tpu_id, from_time) DO UPDATE
-	SET (duty_cycle, tensorcore, memory, idle_seconds, busy, attribution) = (excluded.duty_cycle,
-		excluded.tensorcore, excluded.memory, excluded.idle_seconds, excluded.busy, excluded.attribution);
+		ORDER BY n.tpu_id, n.from_time) n ON (s.tpu_id, s.from_time) = (n.old_id, n.old_time)
+	WHEN MATCHED AND n.tpu_id IS NULL THEN DELETE
+	WHEN MATCHED THEN UPDATE SET (duty_cycle, tensorcore, memory, idle_seconds, busy, attribution)
+		= (n.duty_cycle, n.tensorcore, n.memory, n.idle_seconds, n.busy, n.attribution)
+	WHEN NOT MATCHED THEN INSERT
+		VALUES (n.tpu_id, n.from_time, n.duty_cycle, n.tensorcore, n.memory, n.idle_seconds, n.busy, n.attribution);
 
 	WITH fresh AS MATERIALIZED (
 		SELECT tpu_id, hour, busy_slots, idle_slots, duty_cycle, tensorcore, memory, idle_seconds, active_share,
@@ -206,8 +208,9 @@ BEGIN
 		SELECT o.ctid AS old, coalesce(n.hour, o.hour) AS hour, n.tpu_id IS NOT NULL AS wanted,
 			ROW(n.*)::tco_internal.tpu_usage AS new,
 			(n.busy_slots, n.idle_slots) IS DISTINCT FROM (o.busy_slots, o.idle_slots) AS moves_cost
-		FROM (SELECT ctid, u AS stored, * FROM tco_internal.tpu_usage u
-			WHERE tpu_id = ANY (tpus) AND hour >= window_from AND hour < window_to) o
+		FROM (unnest(tpus) AS t (id) CROSS JOIN LATERAL (
+			SELECT ctid, u AS stored, * FROM tco_internal.tpu_usage u
+			WHERE tpu_id = t.id AND hour >= window_from AND hour < window_to OFFSET 0) o)
 		FULL JOIN fresh n ON (n.tpu_id, n.hour) = (o.tpu_id, o.hour)
 		WHERE ROW(n.*)::tco_internal.tpu_usage IS DISTINCT FROM o.stored
 	), removed AS (
@@ -219,7 +222,7 @@ BEGIN
 			= (excluded.busy_slots, excluded.idle_slots, excluded.duty_cycle, excluded.tensorcore, excluded.memory,
 				excluded.idle_seconds, excluded.active_share, excluded.after_gap, excluded.attribution)
 	)
-	SELECT ARRAY(SELECT DISTINCT timezone('UTC', hour)::date FROM changed WHERE moves_cost) INTO days;
+	SELECT ARRAY(SELECT DISTINCT tco_internal.utc_day(hour) FROM changed WHERE moves_cost) INTO days;
 	PERFORM tco_internal.note_change('gcp', days);
 
 	DELETE FROM tco_internal.unattributed_usage u

@@ -11,6 +11,21 @@
 
 #define FIRST_ROOM 16
 
+/* How nearly every point begins: these three parts, with the same time between them twice. */
+#define BEFORE_START "{\"interval\":{\"startTime\":\""
+#define BEFORE_END "\",\"endTime\":\""
+#define BEFORE_VALUE "\"},\"value\":"
+#define TIME_BYTES (sizeof("2026-01-31T08:00:00Z") - 1)
+
+typedef struct UsualHead
+{
+	char before_start[sizeof(BEFORE_START) - 1];
+	char start[TIME_BYTES];
+	char before_end[sizeof(BEFORE_END) - 1];
+	char end[TIME_BYTES];
+	char before_value[sizeof(BEFORE_VALUE) - 1];
+} UsualHead;
+
 static const char *const label_names[TCO_LABELS] = {
 	[TCO_LABEL_ACCELERATOR_ID] = "accelerator_id",
 	[TCO_LABEL_MAKE] = "make",
@@ -97,6 +112,37 @@ read_point_member(TcoJsonStream *stream, void *point)
 		tco_json_each_member(stream, read_value, point);
 }
 
+/* Read a point of the usual form with few tokens, or leave the stream where it is. */
+static bool
+read_usual_point(TcoJsonStream *stream, TcoPoint *point)
+{
+	const UsualHead *head = (const UsualHead *) tco_json_ahead(stream, sizeof(UsualHead));
+	char time[TIME_BYTES + 1] = "";
+	const char *last;
+
+	if (head == NULL || memcmp(head->before_start, BEFORE_START, sizeof(head->before_start)) != 0 ||
+		memcmp(head->before_end, BEFORE_END, sizeof(head->before_end)) != 0 ||
+		memcmp(head->before_value, BEFORE_VALUE, sizeof(head->before_value)) != 0 ||
+		memcmp(head->start, head->end, TIME_BYTES) != 0)
+		return false;
+	point->end = tco_rfc3339_time(memcpy(time, head->end, TIME_BYTES));
+	if (point->end == DT_NOBEGIN)
+		return false;
+
+	tco_json_leap(stream, (const char *) (head + 1));
+	if ((last = tco_json_ahead(stream, 1)) != NULL && *last == '{')
+	{
+		tco_json_each_member(stream, read_value, point);
+		if ((last = tco_json_ahead(stream, 1)) != NULL && *last == '}')
+		{
+			tco_json_leap(stream, last + 1);
+			return true;
+		}
+	}
+	tco_json_leap(stream, (const char *) head);
+	return false;
+}
+
 /* Add a point to its series. */
 static void
 read_point(TcoJsonStream *stream, void *state)
@@ -104,7 +150,8 @@ read_point(TcoJsonStream *stream, void *state)
 	TcoSeries *series = state;
 	TcoPoint point = {DT_NOBEGIN, NAN};
 
-	tco_json_each_member(stream, read_point_member, &point);
+	if (!read_usual_point(stream, &point))
+		tco_json_each_member(stream, read_point_member, &point);
 	if (point.end == DT_NOBEGIN || isnan(point.value))
 		return;
 	if (series->count == series->room)

@@ -158,6 +158,26 @@ tco_json_number_here(TcoJsonStream *stream, double *number)
 	return tco_json_spelt_number(stream->text.data, number);
 }
 
+/* The raw text from the token on, or NULL if fewer than so many bytes are left. */
+const char *
+tco_json_ahead(const TcoJsonStream *stream, Size length)
+{
+	const JsonLexContext *lex = stream->lex;
+
+	if (stream->broken || lex->token_type == JSON_TOKEN_END ||
+		(Size) (lex->input + lex->input_length - lex->token_start) < length)
+		return NULL;
+	return lex->token_start;
+}
+
+/* Go on, or back, to the token at a place in the raw text. */
+void
+tco_json_leap(TcoJsonStream *stream, const char *position)
+{
+	stream->lex->token_terminator = stream->lex->input + (position - stream->lex->input);
+	stream->broken = stream->broken || json_lex(stream->lex) != JSON_SUCCESS;
+}
+
 /* Read a member of the top object if it is the bulk, and leave its items out of the rest. */
 static void
 split_member(TcoJsonStream *stream, void *state)

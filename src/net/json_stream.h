@@ -30,4 +30,8 @@ extern const char *tco_json_key(const TcoJsonStream *stream);
 extern const char *tco_json_text_here(TcoJsonStream *stream);
 extern bool tco_json_number_here(TcoJsonStream *stream, double *number);
 
+/* For a reader that knows some text by heart.  It answers for the syntax of what it leaps over. */
+extern const char *tco_json_ahead(const TcoJsonStream *stream, Size length);
+extern void tco_json_leap(TcoJsonStream *stream, const char *position);
+
 #endif /* TCO_JSON_STREAM_H */

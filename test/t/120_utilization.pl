@@ -102,6 +102,13 @@ $google->world(@one);
 $node->ingest for 1 .. 2;
 is($node->sql($samples), $all, 'late points are read, once');
 is(scalar $google->requests(qr/duty_cycle/), 2, 'a steady pass reads one window');
+
+# Google revises one slot and withdraws the one before it.
+my $recent = "FROM tco.tpu_sample WHERE from_time >= to_timestamp($last_slot - 600) AND from_time < to_timestamp($last_slot)";
+$google->world(tpus => [ +{ %{ $one[1][0] }, duty => 50, gap => [ $last_slot - 600, $last_slot - 300 ] } ]);
+$node->ingest;
+is($node->sql("SELECT extract(epoch FROM from_time)::bigint, duty_cycle $recent"), ($last_slot - 300) . '|0.5', 'what is read again replaces what was stored');
+$google->world(@one);
 $node->lose_hours(60);
 $node->sql('TRUNCATE tco_internal.changed_day');
 $node->ingest;

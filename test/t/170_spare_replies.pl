@@ -51,6 +51,10 @@ my $points = qq("points": [{$interval, "value": {"doubleValue": 25}}]);
 my $resource = '"resource": {"labels": {"worker_id": "w"}}';
 my $long = 'x' x 5000;
 
+# The form in which Google writes a point, up to its value. It is read by a shorter way.
+my ($end, $earlier) = map { strftime('"%Y-%m-%dT%H:%M:%SZ"', gmtime(hours_ago($_))) } 0, 100;
+my $usual = qq({"timeSeries": [{$resource, "points": [{"interval":{"startTime":$end,"endTime":$end},"value":);
+
 $google->world(tpus => [ tpu('a') ]);
 $node->start_over('projects/alpha');
 foreach my $case (
@@ -61,7 +65,12 @@ foreach my $case (
 	[ qq({"timeSeries": [1, [], {"metric": [], $resource, $points}, {"points": {}}]}), 'w 0.25', 'so is a value of another type' ],
 	[ qq({"timeSeries": [{$resource, "points": [{$interval, "value": {}}, {$interval, "value": {"int64Value": "x"}}]}]}), '', 'a point without a number is not zero' ],
 	[ qq({"timeSeries": [{"metric": {"labels": {"worker_id": "m"}}, $resource, $points}]}), 'w 0.25', 'a label of the metric is not one of the resource' ],
+	[ $usual . '{"doubleValue":25}}]}]}', 'w 0.25', 'a point may have the usual form' ],
+	[ $usual . '{"doubleValue":25},"more":{}}]}]}', 'w 0.25', 'or more after it' ],
+	[ $usual . 'null}]}]}', '', 'or no value' ],
+	[ ($usual =~ s/$end/$earlier/r) . '{"doubleValue":25}}]}]}', 'w 0.25', 'or an earlier start' ],
 	map({ [ $_, 'not JSON', 'nothing is taken from a broken page' ] }
+		$usual, $usual . '}]}]}', $usual . '{"doubleValue":25}', ($usual =~ s/Z"/""/gr) . '{"doubleValue":25}}]}]}',
 		qq({"timeSeries": [{$resource $points}]}), qq({"timeSeries": [{$resource, $points},]}), qq({"timeSeries": [{$resource, $points}]} {}),
 		qq({"timeSeries": [{$resource, $points, "a": "\x{dcff}"}]}), qq({"timeSeries": [{$resource, $points}, ) . '[' x 100000 . ']' x 100000 . ']}'))
 {
