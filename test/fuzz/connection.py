@@ -69,7 +69,7 @@ class Connection:
 
         # Python's own timeouts would cost each call a poll.
         self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", 0, 100000))
-        self.pid, self.prepared = None, {}
+        self.pid, self.prepared, self.fault = None, {}, None
         settings = ["user", os.environ["PGUSER"], "database", database or os.environ["PGDATABASE"],
                     "client_encoding", "UTF8", "plan_cache_mode", "force_generic_plan", "", ""]
         self.exchange(message(b"", struct.pack("!hh", 3, 0) + "\0".join(settings).encode()))
@@ -118,8 +118,8 @@ class Connection:
                 else:
                     replies.append((data[at:at + 1], data[at + 5:end]))
                     at = end
-        except OSError as error:
-            raise Lost(f"the backend crashed ({error})") from None
+        except OSError:
+            raise self.lost("the backend crashed") from None
         return replies
 
     def receive(self):
@@ -154,7 +154,15 @@ class Connection:
         else:
             return
         os.kill(self.pid, signal.SIGKILL)
-        raise Lost(f"the statement took over {excess}")
+        raise self.lost(f"the statement took over {excess}")
+
+    def lost(self, fault):
+        """Waits until the server has seen the backend go, or its restart would hit a new one."""
+        deadline = time.monotonic() + 10
+        while os.path.exists(f"/proc/{self.pid}") and time.monotonic() < deadline:
+            time.sleep(0.05)
+        self.fault = self.fault or fault  # not that of a ROLLBACK which follows it
+        return Lost(self.fault)
 
     def close(self):
         self.socket.close()

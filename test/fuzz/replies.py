@@ -52,7 +52,11 @@ def damaged(mutator, text):
 
 class Handler(server.Handler):
     def true_answer(self):
-        return self.server.filter(self.path, *super().true_answer())
+        try:
+            answer = super().true_answer()
+        except ValueError:
+            return 400, apis.Refusal(400, "The request quotes a damaged reply.").body
+        return self.server.filter(self.path, *answer)
 
 
 @functools.cache
