@@ -13,6 +13,12 @@ FROM generate_series(1, 300) n, CAST((pg_temp.draw('amount', n, 2000000) - 10000
 SELECT pg_temp.errors_of($$tco.allocate(1, '{}')$$, $$tco.allocate(1, '{1, -1}')$$, $$tco.allocate(1, '{1, NULL}')$$,
 	$$tco.allocate(1, '{{1}}')$$);
 
+-- Ranking the remainders takes no memory for each comparison. Both columns run in one context.
+CREATE TEMP TABLE many AS SELECT array_agg(n * 7919.0 % 100003) AS weights FROM generate_series(1, 200000) n;
+SELECT cardinality(tco.allocate(1000.01, weights)) AS parts,
+	(SELECT max(total_bytes) < 250e6 FROM pg_backend_memory_contexts WHERE weights IS NOT NULL) AS under_250_mb
+FROM many;
+
 BEGIN;
 \i test/ledger_fixture.psql
 CREATE FUNCTION pg_temp.march(options jsonb = '{}') RETURNS TABLE (

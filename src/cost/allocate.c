@@ -4,6 +4,8 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
+
 #include "types/check.h"
 #include "types/numbers.h"
 #include "types/ratio.h"
@@ -21,9 +23,11 @@ tco_allocate(PG_FUNCTION_ARGS)
 	int count;
 	Numeric *weights = tco_numbers_read(PG_GETARG_DATUM(1), "weights", TCO_NON_NEGATIVE, &count);
 	TcoRatio *parts = palloc(count * sizeof(TcoRatio));
-	Numeric sign = tco_int(tco_sign(amount) < 0 ? -1 : 1);
-	Numeric size = tco_mul(amount, sign);
-	Numeric total = tco_int(0);
+	Numeric zero = tco_int(0);
+	bool is_refund = tco_sign(amount) < 0;
+	Numeric size = is_refund ? tco_sub(zero, amount) : amount;
+	Numeric total = zero;
+	TcoRatio even = tco_ratio(size, tco_int(count));
 	Numeric *shares;
 
 	if (count == 0)
@@ -32,12 +36,14 @@ tco_allocate(PG_FUNCTION_ARGS)
 	for (int i = 0; i < count; i++)
 		total = tco_add(total, weights[i]);
 	for (int i = 0; i < count; i++)
-		parts[i] = tco_sign(total) > 0 ? tco_ratio(tco_mul(size, weights[i]), total)
-									   : tco_ratio(size, tco_int(count));
+	{
+		CHECK_FOR_INTERRUPTS();
+		parts[i] = tco_sign(total) > 0 ? tco_ratio(tco_mul(size, weights[i]), total) : even;
+	}
 
 	/* Splitting the size makes a refund the mirror image of its charge. */
 	shares = tco_apportion(parts, count, size, places);
-	for (int i = 0; i < count; i++)
-		shares[i] = tco_mul(shares[i], sign);
+	for (int i = 0; i < count && is_refund; i++)
+		shares[i] = tco_sub(zero, shares[i]);
 	return tco_numbers_array(shares, count);
 }

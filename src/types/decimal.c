@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "utils/fmgrprotos.h"
+#include "utils/memutils.h"
 
 #include "compat.h"
 #include "types/decimal.h"
@@ -127,7 +128,11 @@ tco_cmp(Numeric a, Numeric b)
 int
 tco_sign(Numeric a)
 {
-	return tco_cmp(a, tco_int(0));
+	static Numeric zero;
+
+	if (unlikely(zero == NULL))
+		zero = tco_decimal_copy(tco_int(0), TopMemoryContext);
+	return tco_cmp(a, zero);
 }
 
 /* The decimal places that a needs. */

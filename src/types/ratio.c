@@ -6,6 +6,7 @@
 
 #include "miscadmin.h"
 #include "utils/fmgrprotos.h"
+#include "utils/memutils.h"
 
 #include "types/ratio.h"
 
@@ -33,6 +34,24 @@ tco_ratio_sub(TcoRatio a, TcoRatio b)
 	return tco_ratio_add(a, tco_ratio_mul(b, tco_int(-1)));
 }
 
+/* Negative, zero or positive as a is below, equal to or above b.  It keeps no memory. */
+static int
+compare_ratios(TcoRatio a, TcoRatio b)
+{
+	Numeric left;
+	Numeric right;
+	int order;
+
+	if (a.den == b.den)
+		return tco_cmp(a.num, b.num);
+	left = tco_mul(a.num, b.den);
+	right = tco_mul(b.num, a.den);
+	order = tco_cmp(left, right);
+	pfree(left);
+	pfree(right);
+	return order;
+}
+
 /* What rounding took from one part. */
 typedef struct Remainder
 {
@@ -46,10 +65,23 @@ compare_remainders(const void *left, const void *right)
 {
 	const Remainder *a = left;
 	const Remainder *b = right;
-	int order = tco_cmp(tco_mul(b->lost.num, a->lost.den), tco_mul(a->lost.num, b->lost.den));
+	int order = compare_ratios(b->lost, a->lost);
 
 	CHECK_FOR_INTERRUPTS();
 	return order != 0 ? order : a->part - b->part;
+}
+
+/* Round a part, and say what that takes from it.  The steps between are left in scratch. */
+static Numeric
+round_part(TcoRatio part, int places, TcoRatio *lost, MemoryContext scratch)
+{
+	MemoryContext caller = MemoryContextSwitchTo(scratch);
+	Numeric rounded = tco_decimal_copy(tco_ratio_round(part, places), caller);
+
+	*lost = tco_ratio(tco_decimal_copy(tco_sub(part.num, tco_mul(rounded, part.den)), caller),
+					  part.den);
+	MemoryContextSwitchTo(caller);
+	return rounded;
 }
 
 /*
@@ -62,6 +94,8 @@ tco_apportion(const TcoRatio *parts, int count, Numeric total, int places)
 {
 	Numeric *rounded = palloc(count * sizeof(Numeric));
 	Remainder *remainders = palloc(count * sizeof(Remainder));
+	MemoryContext scratch =
+		AllocSetContextCreate(CurrentMemoryContext, "tco apportion", ALLOCSET_SMALL_SIZES);
 	Numeric missing = total;
 	Numeric step;
 	bool short_of_total;
@@ -69,12 +103,12 @@ tco_apportion(const TcoRatio *parts, int count, Numeric total, int places)
 	for (int i = 0; i < count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		rounded[i] = tco_ratio_round(parts[i], places);
-		missing = tco_sub(missing, rounded[i]);
+		MemoryContextReset(scratch);
+		rounded[i] = round_part(parts[i], places, &remainders[i].lost, scratch);
 		remainders[i].part = i;
-		remainders[i].lost =
-			tco_ratio(tco_sub(parts[i].num, tco_mul(rounded[i], parts[i].den)), parts[i].den);
+		missing = tco_sub(missing, rounded[i]);
 	}
+	MemoryContextDelete(scratch);
 	if (tco_sign(missing) == 0)
 		return rounded;
 
