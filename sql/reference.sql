@@ -2,12 +2,14 @@
 
 SELECT name, (tco.tpu_shape(name)).* FROM unnest(ARRAY[
 	'v2-8', 'v2-32', 'v3-8', 'v3-32', 'v4-8', 'v5p-8', 'v5p-12288', 'v5litepod-4', 'v5e-256', 'v6e-8', 'tpu7x-8',
-	'v7x-8', 'TPU-V5P-8', 'ct3-hightpu-4t', 'ct3p-hightpu-4t', 'ct5lp-hightpu-8t', 'ct5p-hightpu-2t-tpu',
+	'v7x-8', 'tpu7-8', 'tpu-v7-8', 'tpu7-standard-1t', 'TPU-V5P-8',
+	'ct3-hightpu-4t', 'ct3p-hightpu-4t', 'ct5lp-hightpu-8t', 'ct5p-hightpu-2t-tpu',
 	'tpu7x-standard-4t', 'zones/us-east5-a/machineTypes/ct6e-standard-1t']) name;
 
 -- Anything else is unknown, not guessed.
 SELECT count(*), count(tco.tpu_shape(name)) AS recognized FROM unnest(ARRAY[
-	'', 'v5p', 'v5p-', 'v5p-7', 'v5p-0', 'v5p-8x', 'v9z-8', 'v6e-99999999999', 'ct6e-standard-4', 'n2-standard-8']) name;
+	'', 'tpu-', 'tpu-v7', 'tpu-v7x', 'tpu7', 'tpu-v3-pod',
+	'v5p', 'v5p-', 'v5p-7', 'v5p-0', 'v5p-8x', 'v9z-8', 'v6e-99999999999', 'ct6e-standard-4', 'n2-standard-8']) name;
 
 -- Published prices, per chip-hour with the host: a2-highgpu-1g is 0.73948 + 2.93391.
 SELECT provider, region, accelerator, plan, want, tco.amount(price) = want AS ok, as_of

@@ -4,6 +4,8 @@
  *
  * The number in a slice name counts cores, two to a chip, except for v5e and v6e, where it counts
  * chips.  The number in a machine type always counts the chips of one host.
+ *
+ * TPU7 is a family of its own at Google, so it does not get the name, and the prices, of TPU7x.
  */
 #include "postgres.h"
 
@@ -34,6 +36,7 @@ static const Family families[] = {
 	{"v6e-", "tpu-v6e", 1},
 	{"v7x-", "tpu-v7x", 2},
 	{"tpu7x-", "tpu-v7x", 2},
+	{"v7-", "tpu-v7", 2},
 	{"tpu7-", "tpu-v7", 2},
 	{"ct3-hightpu-", "tpu-v3"},
 	{"ct3p-hightpu-", "tpu-v3-pod"},
