@@ -40,6 +40,7 @@ SELECT pg_temp.errors_of(
 	$$'{"count": 8}'::tco.cluster$$,
 	$$'{"accelerator": "h100"}'::tco.cluster$$,
 	$$'{"accelerator": "h100", "count": 8, "capex": [], "capex": []}'::tco.cluster$$,
+	$$'{"accelerator": "h100", "count": 8, "\u0063ount": 9}'::tco.cluster$$,
 	$$pg_temp.with_keys('{"utilisation": 0.75}')$$,
 	$$pg_temp.with_keys('{"Count": 8}')$$,
 	$$pg_temp.with_capex('{"zzz": 1}')$$,

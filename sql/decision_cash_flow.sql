@@ -99,6 +99,7 @@ SELECT pg_temp.errors_of(
 	$$pg_temp.with_keys('{"failures": {"annual_rate": 3, "replacement_cost": 1}}')$$,
 	$$pg_temp.with_keys('{"failures": {"annual_rate": 0.03}}')$$,
 	$$pg_temp.with_keys('{"failures": {"annual_rate": 0.5, "replacement_cost": 1, "repair_time": "1 year"}, "maintenance_downtime": 0.5}')$$,
+	$$pg_temp.with_keys('{"failures": {"annual_rate": 0.5, "replacement_cost": 1, "repair_time": "7"}}')$$,
 	$$pg_temp.with_keys('{"price_growth": 5}')$$,
 	$$pg_temp.with_keys('{"lead_time": "45 days"}')$$,
 	$$pg_temp.with_keys('{"resale_half_life": "0 months"}')$$,

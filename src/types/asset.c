@@ -27,7 +27,8 @@ tco_interval_text(const Interval *interval)
 
 /*
  * Read an interval.  The server would take "3-5 years" for 3 years and 5 months, and IntervalStyle
- * changes what a leading minus means, so a hyphen is refused.
+ * changes what a leading minus means, so a hyphen is refused.  So is a number other than 0 without
+ * a unit, which it would take for seconds.
  */
 Interval *
 tco_interval_parse(const char *input, const char *name)
@@ -35,6 +36,9 @@ tco_interval_parse(const char *input, const char *name)
 	if (strchr(input, '-') != NULL)
 		tco_reject(name, "one length of time", psprintf("\"%s\"", input),
 				   "Write it without a range or a minus sign, as in \"4 years\".");
+	if (input[strspn(input, " +.0123456789")] == '\0' && strpbrk(input, "123456789") != NULL)
+		tco_reject(name, "a number and a unit", psprintf("\"%s\"", input),
+				   "Add its unit, as in \"7 days\" or \"4 years\".");
 	return DatumGetIntervalP(tco_server_input(interval_in, input, name,
 											  "Write a number and a unit, as in \"4 years\"."));
 }

@@ -21,10 +21,25 @@ typedef struct OpenObject
 	int length[MAX_KEYS];
 } OpenObject;
 
-/* Note a key, and refuse it if its object has it already. */
+/* The server's reading of some JSON. */
+static Jsonb *
+parse_json(const char *json, const char *type)
+{
+	return DatumGetJsonbP(tco_server_input(
+		jsonb_in, json, type, "Write it as JSON, with keys and strings in double quotes."));
+}
+
+/* Note a key that stands between quotes, and refuse it if its object has it already. */
 static void
 note_key(OpenObject *object, const char *key, int length, const char *type)
 {
+	if (memchr(key, '\\', length) != NULL)
+	{
+		JsonbValue *plain = tco_document_root(parse_json(pnstrdup(key - 1, length + 2), type));
+
+		key = plain->val.string.val;
+		length = plain->val.string.len;
+	}
 	for (int i = 0; i < object->count; i++)
 	{
 		if (object->length[i] == length && memcmp(object->key[i], key, length) == 0)
@@ -48,7 +63,7 @@ static void
 check_structure(const char *json, const char *type)
 {
 	OpenObject *open = palloc((MAX_DEPTH + 1) * sizeof(OpenObject));
-	const char *string = json;
+	const char *string = NULL;
 	int length = 0;
 	int depth = 0;
 
@@ -72,8 +87,11 @@ check_structure(const char *json, const char *type)
 		}
 		else if ((*p == '}' || *p == ']') && depth > 0)
 			depth--;
-		else if (*p == ':' && depth > 0)
+		else if (*p == ':' && depth > 0 && string != NULL)
+		{
 			note_key(&open[depth], string, length, type);
+			string = NULL;
+		}
 	}
 	pfree(open);
 }
@@ -94,8 +112,7 @@ tco_document_parse(const char *json, const char *type, Size max_bytes)
 {
 	tco_document_check_size(strlen(json), type, max_bytes);
 	check_structure(json, type);
-	return DatumGetJsonbP(tco_server_input(
-		jsonb_in, json, type, "Write it as JSON, with keys and strings in double quotes."));
+	return parse_json(json, type);
 }
 
 /* The value that a whole document is. */
