@@ -10,8 +10,6 @@
 #include "cost/ownership.h"
 #include "types/record.h"
 
-#define DAYS_PER_RATE_YEAR (TCO_HOURS_PER_YEAR / HOURS_PER_DAY)
-
 /* Totals from the start of service, rounded so that the days between two of them add up. */
 typedef struct Accrued
 {
@@ -26,7 +24,7 @@ accrued_at(const TcoCluster *cluster, const TcoYearlyCost *year, DateADT date)
 {
 	Numeric days = tco_int(Max((int64) date - cluster->in_service, 0));
 	TcoRatio running =
-		tco_ratio_div(tco_ratio_mul(year->running, days), tco_int(DAYS_PER_RATE_YEAR));
+		tco_ratio_div(tco_ratio_mul(year->running, days), tco_int(TCO_DAYS_PER_YEAR));
 	Accrued accrued = {tco_int(0), tco_int(0), tco_ratio_round(running, TCO_ACCUMULATED_PLACES)};
 
 	for (int i = 0; i < cluster->capex_count; i++)

@@ -4,6 +4,8 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
+
 #include "cost/flows.h"
 #include "types/check.h"
 
@@ -35,6 +37,7 @@ tco_breakeven_final(PG_FUNCTION_ARGS)
 
 	for (int i = 0; i < count; i++)
 	{
+		CHECK_FOR_INTERRUPTS();
 		total = tco_add(total, flows[i].amount);
 		even_since = tco_sign(total) < 0 ? DATEVAL_NOEND : Min(even_since, flows[i].date);
 	}

@@ -49,7 +49,7 @@ tco_flows_add(TcoFlows *flows, DateADT date, Numeric amount, MemoryContext conte
 
 /* Order flows by date. */
 static int
-compare_dates(const void *left, const void *right)
+compare_dates(const void *left, const void *right, void *unused)
 {
 	DateADT a = ((const TcoFlow *) left)->date;
 	DateADT b = ((const TcoFlow *) right)->date;
@@ -72,8 +72,11 @@ tco_flows_in_order(const TcoFlows *flows, int *count)
 	ordered = palloc(flows->by_date->members * sizeof(TcoFlow));
 	flow_start_iterate(flows->by_date, &iterator);
 	while ((entry = flow_iterate(flows->by_date, &iterator)) != NULL)
+	{
+		CHECK_FOR_INTERRUPTS();
 		ordered[(*count)++] = (TcoFlow){entry->date, tco_sum_total(&entry->sum, 0)};
-	qsort(ordered, *count, sizeof(TcoFlow), compare_dates);
+	}
+	qsort_interruptible(ordered, *count, sizeof(TcoFlow), compare_dates, NULL);
 	return ordered;
 }
 
@@ -114,7 +117,7 @@ tco_flows_send(StringInfo message, const TcoFlows *flows)
 	for (int i = 0; i < count; i++)
 	{
 		pq_sendint32(message, ordered[i].date);
-		tco_sum_send(message, &(TcoSum){.rest = ordered[i].amount}, 0);
+		tco_number_send(message, ordered[i].amount);
 	}
 }
 
@@ -126,10 +129,8 @@ tco_flows_receive(StringInfo message, TcoFlows *flows)
 	for (uint32 count = pq_getmsgint(message, 4); count > 0; count--)
 	{
 		DateADT date = (DateADT) pq_getmsgint(message, 4);
-		TcoSum amount;
 
-		tco_sum_receive(message, &amount);
-		tco_flows_add(flows, date, amount.rest, CurrentMemoryContext);
+		tco_flows_add(flows, date, tco_number_receive(message), CurrentMemoryContext);
 	}
 }
 

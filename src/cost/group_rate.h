@@ -5,8 +5,6 @@
 #ifndef TCO_GROUP_RATE_H
 #define TCO_GROUP_RATE_H
 
-#include "libpq/pqformat.h"
-
 #include "types/aggregate.h"
 #include "types/check.h"
 
@@ -35,22 +33,6 @@ tco_group_rate_argument(Numeric *kept, int argument, const char *name, TcoRange 
 	if (first || tco_cmp(*kept, PG_GETARG_NUMERIC(argument)) != 0)
 		tco_group_rate_set(kept, TCO_GETARG_NUMBER(argument, name, range), name, fcinfo);
 	return first;
-}
-
-/* Write a number for another process. */
-static inline void
-tco_number_send(StringInfo message, Numeric number)
-{
-	const char *digits = tco_decimal_text(number);
-
-	pq_sendbytes(message, digits, (int) strlen(digits) + 1);
-}
-
-/* Read what tco_number_send() wrote. */
-static inline Numeric
-tco_number_receive(StringInfo message)
-{
-	return tco_decimal(pq_getmsgrawstring(message));
 }
 
 #endif /* TCO_GROUP_RATE_H */

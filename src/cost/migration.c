@@ -21,9 +21,7 @@
 static Numeric
 per_token(const TcoPrice *price, const char *name)
 {
-	return tco_mul(tco_ratio_round(tco_price_per(price, TCO_1M_TOKENS, name),
-								   tco_places(tco_price_amount(price))),
-				   tco_ulp(6));
+	return tco_mul(tco_price_per(price, TCO_1M_TOKENS, name).num, tco_ulp(6));
 }
 
 /* How many times a gain must come to make up an outlay for good; either may be negative. */

@@ -14,8 +14,6 @@
 #include "cost/ownership.h"
 #include "cost/purchase.h"
 
-#define DAYS_PER_RATE_YEAR (TCO_HOURS_PER_YEAR / HOURS_PER_DAY)
-
 /* A line of capex. */
 typedef struct PurchasedAsset
 {
@@ -54,7 +52,7 @@ prepare_asset(const TcoCapex *line)
 							tco_fixed(line->asset.salvage, line->name), 0, life.periods};
 
 	if (life.in_days)
-		asset.life = (life.periods * MONTHS_PER_YEAR + DAYS_PER_RATE_YEAR - 1) / DAYS_PER_RATE_YEAR;
+		asset.life = (life.periods * MONTHS_PER_YEAR + TCO_DAYS_PER_YEAR - 1) / TCO_DAYS_PER_YEAR;
 	if (line->resale_half_life > 0)
 	{
 		Numeric exponent =

@@ -6,9 +6,10 @@
 #define TCO_AGGREGATE_H
 
 #include "fmgr.h"
-#include "lib/stringinfo.h"
+#include "libpq/pqformat.h"
 
 #include "compat.h"
+#include "types/decimal.h"
 
 /* The hint for a NULL in a row that has money in it. */
 #define TCO_NULL_ROW_HINT \
@@ -52,6 +53,22 @@ tco_agg_message(FunctionCallInfo fcinfo)
 
 	appendBinaryStringInfo(message, VARDATA_ANY(bytes), (int) VARSIZE_ANY_EXHDR(bytes));
 	return message;
+}
+
+/* Write a number for another process. */
+static inline void
+tco_number_send(StringInfo message, Numeric number)
+{
+	const char *digits = tco_decimal_text(number);
+
+	pq_sendbytes(message, digits, (int) strlen(digits) + 1);
+}
+
+/* Read what tco_number_send() wrote. */
+static inline Numeric
+tco_number_receive(StringInfo message)
+{
+	return tco_decimal(pq_getmsgrawstring(message));
 }
 
 #endif /* TCO_AGGREGATE_H */

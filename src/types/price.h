@@ -12,6 +12,7 @@
 /* Rates convert with these lengths; real periods use their real length. */
 #define TCO_HOURS_PER_MONTH 730
 #define TCO_HOURS_PER_YEAR 8760
+#define TCO_DAYS_PER_YEAR (TCO_HOURS_PER_YEAR / 24)
 
 /* These numbers are stored: add to the end only. */
 typedef enum TcoUnit
