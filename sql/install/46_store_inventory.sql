@@ -295,7 +295,7 @@ END
 $$;
 COMMENT ON FUNCTION tco_internal.begin_pass(timestamptz) IS 'run every TPU''s meter up to a time, and return the scopes';
 
-CREATE FUNCTION tco_internal.store_projects(scope text, projects jsonb)
+CREATE FUNCTION tco_internal.store_projects(scope text, projects jsonb, complete boolean)
 RETURNS TABLE (project text, expects_nodes boolean)
 LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
@@ -306,6 +306,11 @@ BEGIN
 	FROM jsonb_to_recordset(projects) AS j (number text, ancestors text[])
 	ON CONFLICT (number) DO UPDATE SET ancestors = excluded.ancestors
 	WHERE p.ancestors <> excluded.ancestors AND excluded.ancestors <> '{}';
+
+	-- One that it lists no longer has left it, so the listing says nothing of that project's TPUs.
+	UPDATE tco_internal.gcp_project SET ancestors = array_remove(ancestors, scope)
+	WHERE complete AND NOT starts_with(scope, 'projects/') AND scope = ANY (ancestors)
+		AND number NOT IN (SELECT j.number FROM jsonb_to_recordset(projects) AS j (number text));
 
 	PERFORM tco_internal.learn_project(number, id)
 	FROM (SELECT DISTINCT * FROM jsonb_to_recordset(projects) AS j (number text, id text)) j;
@@ -327,7 +332,7 @@ BEGIN
 	GROUP BY 1 ORDER BY 1;
 END
 $$;
-COMMENT ON FUNCTION tco_internal.store_projects(text, jsonb) IS
+COMMENT ON FUNCTION tco_internal.store_projects(text, jsonb, boolean) IS
 	'record the projects of a scope''s assets, and return those whose nodes should be listed';
 
 CREATE FUNCTION tco_internal.store_nodes(

@@ -9,6 +9,7 @@
 #include "utils/memutils.h"
 
 #include "gcp/exchange.h"
+#include "net/wait.h"
 #include "settings.h"
 
 #define MAX_MESSAGE_BYTES 600
@@ -22,6 +23,10 @@
 /* After so many requests to a service have used up their retries, its others get one attempt. */
 #define MAX_GIVEN_UP 3
 
+/* Once a request has timed out, its service gets this fraction of the time for the rest of a pass.
+ */
+#define HUNG_TIMEOUT_DIVISOR 10
+
 /* Whether and when to try again. */
 typedef struct Advice
 {
@@ -30,34 +35,63 @@ typedef struct Advice
 	double asked_seconds;
 } Advice;
 
-/* A failure whose message is fit for a log line and for any database encoding. */
-TcoFailure *
-tco_failure(TcoProblem problem, const char *format, ...)
+/* A copy of text that is fit for a log line and for any database encoding. */
+char *
+tco_plain_text(const char *text)
 {
-	TcoFailure *failure = palloc0(sizeof(TcoFailure));
-	va_list arguments;
+	char *plain = pnstrdup(text, MAX_MESSAGE_BYTES - 1);
 
-	failure->problem = problem;
-	failure->message = palloc(MAX_MESSAGE_BYTES);
-	va_start(arguments, format);
-	vsnprintf(failure->message, MAX_MESSAGE_BYTES, format, arguments);
-	va_end(arguments);
-	for (char *p = failure->message; *p != '\0'; p++)
+	for (char *p = plain; *p != '\0'; p++)
 	{
 		if (*p < ' ' || *p > '~')
 			*p = *p == '\n' ? ' ' : '?';
 	}
+	return plain;
+}
+
+/* A failure, with its message as plain text. */
+TcoFailure *
+tco_failure(TcoProblem problem, const char *format, ...)
+{
+	TcoFailure *failure = palloc0(sizeof(TcoFailure));
+	char message[MAX_MESSAGE_BYTES];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(message, sizeof(message), format, arguments);
+	va_end(arguments);
+	failure->problem = problem;
+	failure->message = tco_plain_text(message);
 	return failure;
+}
+
+/* Add text to a list that lasts as long as the connection. */
+void
+tco_gcp_remember(const TcoGcp *gcp, List **list, const char *text)
+{
+	MemoryContext caller = MemoryContextSwitchTo(gcp->context);
+
+	*list = lappend(*list, pstrdup(text));
+	MemoryContextSwitchTo(caller);
+}
+
+/* How often such a list holds some text. */
+int
+tco_count_text(const List *list, const char *text)
+{
+	const ListCell *cell;
+	int count = 0;
+
+	foreach (cell, list)
+		count += strcmp(lfirst(cell), text) == 0;
+	return count;
 }
 
 /* Keep some text out of every later message. */
 void
 tco_gcp_keep_secret(TcoGcp *gcp, const char *secret)
 {
-	MemoryContext caller = MemoryContextSwitchTo(gcp->context);
-
-	gcp->secrets = lappend(gcp->secrets, pstrdup(secret));
-	MemoryContextSwitchTo(caller);
+	tco_gcp_remember(gcp, &gcp->secrets, secret);
 }
 
 /* A server's words, in case it quotes what it was sent. */
@@ -172,14 +206,22 @@ take_bulk(TcoReply *reply, TcoJsonBulk *bulk)
 
 /* Make a request once. */
 static TcoFailure *
-attempt(TcoGcp *gcp, const TcoRequest *request, TcoJsonBulk *bulk, const TcoJson **document,
-		Advice *advice)
+attempt(TcoGcp *gcp, const char *service, TcoRequest request, TcoJsonBulk *bulk,
+		const TcoJson **document, Advice *advice)
 {
-	TcoReply reply = tco_http_send(gcp->http, request);
+	bool has_hung = tco_count_text(gcp->hung, service) > 0;
+	TcoReply reply;
 
+	request.timeout_ms = tco_gcp_timeout_ms / (has_hung ? HUNG_TIMEOUT_DIVISOR : 1);
+	reply = tco_http_send(gcp->http, &request);
 	gcp->requests++;
 	*advice = (Advice){.retry = reply.transfer == TCO_TRANSFER_BROKE};
-	if (reply.transfer == TCO_TRANSFER_BROKE || reply.transfer == TCO_TRANSFER_REFUSED)
+	if (reply.transfer == TCO_TRANSFER_TIMED_OUT && !has_hung)
+	{
+		tco_gcp_remember(gcp, &gcp->hung, service);
+		advice->retry = true;
+	}
+	if (reply.error != NULL)
 		return tco_failure(TCO_UNAVAILABLE, "%s", reply.error);
 	if (reply.transfer == TCO_TRANSFER_DONE && bulk != NULL)
 		take_bulk(&reply, bulk);
@@ -206,18 +248,6 @@ backoff(int attempts, const Advice *advice)
 	return (int64) (delay * (1 + pg_prng_double(&pg_global_prng_state) / 4));
 }
 
-/* Whether a service has failed so often in this pass that retries would only delay the others. */
-static bool
-is_down(const TcoGcp *gcp, const char *service)
-{
-	ListCell *cell;
-	int count = 0;
-
-	foreach (cell, gcp->given_up)
-		count += strcmp(lfirst(cell), service) == 0;
-	return count >= MAX_GIVEN_UP;
-}
-
 /* Whether a success says that a part of it is missing. */
 static bool
 is_incomplete(const TcoJson *document)
@@ -242,11 +272,10 @@ tco_gcp_exchange(TcoGcp *gcp, const char *service, TcoRequest request, TcoJsonBu
 	int attempts = 0;
 	Advice advice;
 
-	request.timeout_ms = tco_gcp_timeout_ms;
 	for (;;)
 	{
 		MemoryContextSwitchTo(reply);
-		failure = attempt(gcp, &request, bulk, document, &advice);
+		failure = attempt(gcp, service, request, bulk, document, &advice);
 		MemoryContextSwitchTo(caller);
 		if (failure != NULL ? !advice.retry : !is_incomplete(*document))
 			return failure;
@@ -254,15 +283,14 @@ tco_gcp_exchange(TcoGcp *gcp, const char *service, TcoRequest request, TcoJsonBu
 		/* A zone that stays unreachable must not use up the retries for the service's errors. */
 		ailing = failure != NULL ? service : psprintf("part of %s", service);
 		if (++attempts >= (advice.rate_limited ? MAX_RATE_LIMITED_ATTEMPTS : MAX_ATTEMPTS) ||
-			advice.asked_seconds > MAX_ASKED_SECONDS || is_down(gcp, ailing))
+			advice.asked_seconds > MAX_ASKED_SECONDS ||
+			tco_count_text(gcp->given_up, ailing) >= MAX_GIVEN_UP)
 			break;
 		MemoryContextReset(reply);
 		tco_sleep(backoff(attempts, &advice));
 	}
 
-	MemoryContextSwitchTo(gcp->context);
-	gcp->given_up = lappend(gcp->given_up, pstrdup(ailing));
-	MemoryContextSwitchTo(caller);
+	tco_gcp_remember(gcp, &gcp->given_up, ailing);
 	if (failure == NULL)
 		return NULL;
 	return tco_failure(failure->problem, "%.500s (gave up after attempt %d)", failure->message,

@@ -42,11 +42,15 @@ typedef struct TcoGcp
 	const char *quota_project;
 	List *secrets;	/* of text to keep out of messages */
 	List *given_up; /* the service of each request that used up its retries */
+	List *hung;		/* the services that have let a request time out */
 	int requests;
 } TcoGcp;
 
+extern char *tco_plain_text(const char *text);
 extern TcoFailure *tco_failure(TcoProblem problem, const char *format, ...)
 	pg_attribute_printf(2, 3);
+extern void tco_gcp_remember(const TcoGcp *gcp, List **list, const char *text);
+extern int tco_count_text(const List *list, const char *text);
 extern void tco_gcp_keep_secret(TcoGcp *gcp, const char *secret);
 extern char *tco_gcp_without_secrets(const TcoGcp *gcp, const char *text);
 extern TcoFailure *tco_gcp_exchange(TcoGcp *gcp, const char *service, TcoRequest request,

@@ -9,6 +9,7 @@
 #define NODE_TYPE "tpu.googleapis.com/Node"
 #define INSTANCE_TYPE "compute.googleapis.com/Instance"
 #define RESERVATION_TYPE "compute.googleapis.com/Reservation"
+#define PROJECT_TYPE "cloudresourcemanager.googleapis.com/Project"
 #define PROJECT_PARENT "//cloudresourcemanager.googleapis.com/projects/"
 
 #define PAGE_SIZE 1000
@@ -70,6 +71,17 @@ note_project(TcoInventory *inventory, const TcoJson *asset, const TcoPlace *plac
 	project->has_nodes |= is_node;
 }
 
+/* Note a project by its own asset, whose name ends in its number.  False if it has none. */
+static bool
+read_project(TcoInventory *inventory, const TcoJson *asset)
+{
+	char *number = tco_last_segment(tco_json_text(asset, "name"));
+
+	if (number != NULL)
+		find_project(inventory, number, tco_json_get(asset, "ancestors"));
+	return number != NULL;
+}
+
 /* Add an asset if it is a TPU or reserves some.  False if there is no telling. */
 static bool
 read_asset(TcoInventory *inventory, const TcoJson *asset)
@@ -81,6 +93,8 @@ read_asset(TcoInventory *inventory, const TcoJson *asset)
 	TcoSighting *tpu = NULL;
 	TcoPlace place;
 
+	if (tco_json_is(asset, "assetType", PROJECT_TYPE))
+		return read_project(inventory, asset);
 	if (type != NULL && !is_node && strcmp(type, INSTANCE_TYPE) != 0 &&
 		strcmp(type, RESERVATION_TYPE) != 0)
 		return true;
@@ -118,18 +132,24 @@ read_assets(const TcoJson *page, const TcoJson *assets, void *state)
 	return check_size(inventory);
 }
 
-/* List the TPUs and TPU reservations of a project, folder or organization. */
+/*
+ * List the TPUs and TPU reservations of a project, folder or organization.  The last two list their
+ * projects too, or one that has been moved away would look like one that has been emptied.
+ */
 TcoFailure *
 tco_gcp_list_assets(TcoGcp *gcp, const char *scope, TcoInventory *inventory)
 {
 	int collection = (int) strcspn(scope, "/");
+	bool is_project = strncmp(scope, "projects/", collection + 1) == 0;
 	char *id = tco_last_segment(scope);
 	TcoList list = {
 		.service = "cloudasset",
 		.path = psprintf("/v1/%.*s/%s/assets", collection, scope, tco_url_escape(id)),
-		.query = psprintf("contentType=RESOURCE&assetTypes=%s&assetTypes=%s&assetTypes=%s&",
-						  tco_url_escape(NODE_TYPE), tco_url_escape(INSTANCE_TYPE),
-						  tco_url_escape(RESERVATION_TYPE)),
+		.query =
+			psprintf("contentType=RESOURCE&assetTypes=%s&assetTypes=%s&assetTypes=%s&%s",
+					 tco_url_escape(NODE_TYPE), tco_url_escape(INSTANCE_TYPE),
+					 tco_url_escape(RESERVATION_TYPE),
+					 is_project ? "" : psprintf("assetTypes=%s&", tco_url_escape(PROJECT_TYPE))),
 		.items = "assets",
 		.page_size = PAGE_SIZE,
 		.read = read_assets,
@@ -137,7 +157,7 @@ tco_gcp_list_assets(TcoGcp *gcp, const char *scope, TcoInventory *inventory)
 	TcoFailure *failure = tco_gcp_list(gcp, list, inventory);
 
 	/* Whatever a project's own listing calls it, it is the project that was asked for. */
-	if (strncmp(scope, "projects/", collection + 1) == 0 && list_length(inventory->projects) == 1)
+	if (is_project && list_length(inventory->projects) == 1)
 	{
 		TcoProject *project = linitial(inventory->projects);
 

@@ -13,11 +13,10 @@
 #include <signal.h>
 
 #include "miscadmin.h"
-#include "storage/latch.h"
-#include "utils/timestamp.h"
 #include "utils/wait_event.h"
 
 #include "net/http.h"
+#include "net/wait.h"
 
 #define STEP_MS 100
 #define CONNECT_TIMEOUT_MS 20000L
@@ -201,27 +200,6 @@ begin_transfer(TcoHttp *http, const TcoRequest *request, bool direct)
 		elog(ERROR, "could not set up an HTTP request");
 }
 
-/* Wait for up to some milliseconds, then serve interrupts. */
-static void
-wait_on_latch(long milliseconds)
-{
-	(void) WaitLatch(MyLatch, WL_LATCH_SET | WL_TIMEOUT | WL_EXIT_ON_PM_DEATH, milliseconds,
-					 PG_WAIT_EXTENSION);
-	ResetLatch(MyLatch);
-	CHECK_FOR_INTERRUPTS();
-}
-
-/* Sleep, serving interrupts. */
-void
-tco_sleep(int64 milliseconds)
-{
-	TimestampTz end = TimestampTzPlusMilliseconds(GetCurrentTimestamp(), milliseconds);
-	long left;
-
-	while ((left = TimestampDifferenceMilliseconds(GetCurrentTimestamp(), end)) > 0)
-		wait_on_latch(left);
-}
-
 /* Let libcurl work.  A resolver thread that it starts inherits the mask, and so gets no signal. */
 static CURLMcode
 perform(TcoHttp *http, int *running)
@@ -252,7 +230,8 @@ run_transfer(TcoHttp *http)
 		pgstat_report_wait_end();
 		if (code != CURLM_OK)
 			break;
-		wait_on_latch(0);
+		tco_wait_on_latch(0);
+		CHECK_FOR_INTERRUPTS();
 	}
 	message = curl_multi_info_read(http->multi, &left);
 	if (code != CURLM_OK || message == NULL)
@@ -288,8 +267,9 @@ tco_http_send(TcoHttp *http, const TcoRequest *request)
 		reply.transfer = TCO_TRANSFER_TOO_LARGE;
 	else if (code != CURLE_OK)
 	{
-		reply.transfer =
-			code == CURLE_PEER_FAILED_VERIFICATION ? TCO_TRANSFER_REFUSED : TCO_TRANSFER_BROKE;
+		reply.transfer = code == CURLE_PEER_FAILED_VERIFICATION ? TCO_TRANSFER_REFUSED
+						 : code == CURLE_OPERATION_TIMEDOUT		? TCO_TRANSFER_TIMED_OUT
+																: TCO_TRANSFER_BROKE;
 		reply.error = pstrdup(http->error[0] != '\0' ? http->error : curl_easy_strerror(code));
 	}
 	return reply;

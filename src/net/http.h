@@ -24,7 +24,8 @@ typedef struct TcoRequest
 typedef enum TcoTransfer
 {
 	TCO_TRANSFER_DONE,
-	TCO_TRANSFER_BROKE,	  /* it may work next time */
+	TCO_TRANSFER_BROKE, /* it may work next time */
+	TCO_TRANSFER_TIMED_OUT,
 	TCO_TRANSFER_REFUSED, /* by tco: the URL or the certificate will not do */
 	TCO_TRANSFER_TOO_LARGE,
 } TcoTransfer;
@@ -32,7 +33,7 @@ typedef enum TcoTransfer
 typedef struct TcoReply
 {
 	TcoTransfer transfer;
-	const char *error; /* unless it is done */
+	const char *error; /* if it broke, timed out or was refused */
 	int status;
 	int64 retry_after; /* in seconds, or 0 */
 	const char *body;  /* valid until the next request */
@@ -41,7 +42,6 @@ typedef struct TcoReply
 
 extern TcoHttp *tco_http_open(void);
 extern TcoReply tco_http_send(TcoHttp *http, const TcoRequest *request);
-extern void tco_sleep(int64 milliseconds);
 
 extern bool tco_url_is_secure(const char *url);
 extern char *tco_url_escape(const char *text);

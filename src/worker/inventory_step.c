@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "gcp/inventory.h"
+#include "worker/json_rows.h"
 #include "worker/pass.h"
 
 /* Write where a resource is. */
@@ -104,17 +105,9 @@ store_listing(TcoStep *step, const TcoStatement *statement, const TcoInventory *
 static bool
 claim_project(TcoPass *pass, const char *project)
 {
-	MemoryContext caller;
-	ListCell *cell;
-
-	foreach (cell, pass->listed)
-	{
-		if (strcmp(lfirst(cell), project) == 0)
-			return false;
-	}
-	caller = MemoryContextSwitchTo(pass->gcp->context);
-	pass->listed = lappend(pass->listed, pstrdup(project));
-	MemoryContextSwitchTo(caller);
+	if (tco_count_text(pass->listed, project) > 0)
+		return false;
+	tco_gcp_remember(pass->gcp, &pass->listed, project);
 	return true;
 }
 
@@ -136,12 +129,12 @@ ingest_nodes(TcoPass *pass, const char *project, bool has_none)
 	failure = store_listing(&step, &statement, &inventory, failure, &names);
 	if (names != NIL)
 	{
-		claim_project(pass, *(char **) linitial(names));
-		step.scope = psprintf("projects/%s", *(char **) linitial(names));
+		claim_project(pass, tco_first_value(names));
+		step.scope = psprintf("projects/%s", tco_first_value(names));
 	}
 	if (failure != NULL && failure->problem == TCO_DISABLED && has_none)
 	{
-		step.note = "the TPU API is disabled, and the project's assets show no node";
+		tco_step_note(&step, "the TPU API is disabled, and the project's assets show no node");
 		failure = NULL;
 	}
 	tco_step_end(&step, failure);
@@ -156,8 +149,8 @@ tco_ingest_scope(TcoPass *pass, const char *scope)
 	TcoFailure *failure = tco_gcp_list_assets(pass->gcp, scope, &inventory);
 	int own_requests = pass->gcp->requests;
 	TcoStatement store_projects = {
-		"SELECT * FROM tco_internal.store_projects($1, $2::pg_catalog.jsonb)",
-		{scope, tco_json_rows(inventory.projects, write_project)},
+		"SELECT * FROM tco_internal.store_projects($1, $2::pg_catalog.jsonb, $3::boolean)",
+		{scope, tco_json_rows(inventory.projects, write_project), is_complete(&inventory, failure)},
 	};
 	TcoStatement store_assets = {
 		"SELECT tco_internal.store_assets($1, $2::pg_catalog.timestamptz, $3::interval, "

@@ -14,6 +14,7 @@
 
 #include "gcp/auth.h"
 #include "gcp/client.h"
+#include "net/wait.h"
 #include "settings.h"
 #include "types/isotime.h"
 #include "worker/pass.h"
@@ -44,6 +45,15 @@ tco_step_begin(TcoPass *pass, const char *name, const char *scope)
 	};
 }
 
+/* Add a sentence, if there is one, to what the log will say of a step that succeeds. */
+void
+tco_step_note(TcoStep *step, const char *sentence)
+{
+	if (sentence != NULL)
+		step->note = tco_plain_text(step->note != NULL ? psprintf("%s; %s", step->note, sentence)
+													   : sentence);
+}
+
 /* How a step went.  It is partial if it stored something, or if Google answered in part. */
 static const char *
 step_status(const TcoStep *step, const TcoFailure *failure)
@@ -71,10 +81,8 @@ tco_step_end(TcoStep *step, const TcoFailure *failure)
 	tco_store_or_raise(&log);
 	if (failure != NULL)
 		ereport(WARNING,
-				errmsg("tco: %s",
-					   tco_failure(failure->problem, "%s of %s %s: %s", step->name, step->scope,
-								   *status == 'p' ? "is partial" : "failed", failure->message)
-						   ->message),
+				errmsg("tco: %s of %s %s: %s", step->name, tco_plain_text(step->scope),
+					   *status == 'p' ? "is partial" : "failed", failure->message),
 				errhint("See tco.ingest_status."));
 	MemoryContextDelete(MemoryContextSwitchTo(step->outer));
 }
@@ -100,7 +108,7 @@ finish(TcoPass *pass)
 	TcoFailure *failure = tco_store(&statement, &rows);
 
 	if (failure == NULL)
-		step.rows = strtoi64(*(char **) linitial(rows), NULL, 10);
+		step.rows = strtoi64(tco_first_value(rows), NULL, 10);
 	tco_step_end(&step, failure);
 }
 
@@ -136,8 +144,7 @@ tco_run_pass(void)
 		AllocSetContextCreate(CurrentMemoryContext, "tco pass", ALLOCSET_DEFAULT_SIZES));
 	LOCKTAG lock;
 
-	/* A session lock that is granted just as the wait for it is cancelled would be held for good.
-	 */
+	/* A session lock that is granted just as its wait is cancelled would be held for good. */
 	SET_LOCKTAG_ADVISORY(lock, MyDatabaseId, 0, LOCK_KEY, LOCK_SPACE);
 	while (LockAcquire(&lock, ExclusiveLock, true, true) == LOCKACQUIRE_NOT_AVAIL)
 		tco_sleep(LOCK_RETRY_MS);

@@ -36,6 +36,7 @@ typedef struct TcoStep
 extern void tco_run_pass(void);
 
 extern TcoStep tco_step_begin(TcoPass *pass, const char *name, const char *scope);
+extern void tco_step_note(TcoStep *step, const char *sentence);
 extern void tco_step_end(TcoStep *step, const TcoFailure *failure);
 
 extern void tco_ingest_scope(TcoPass *pass, const char *scope);

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "gcp/prices.h"
+#include "worker/json_rows.h"
 #include "worker/pass.h"
 
 /* Write a SKU. */
@@ -19,16 +20,6 @@ write_sku(StringInfo row, const void *item)
 	tco_put_text(row, "plan", sku->plan);
 	tco_put_text(row, "currency", sku->currency);
 	tco_put_number(row, "nanos", sku->nanos);
-}
-
-/* Add a sentence, if there is one, to a step's note. */
-static void
-add_note(TcoStep *step, const char *sentence)
-{
-	if (sentence != NULL)
-		step->note = tco_failure(TCO_INCOMPLETE, "%s%s%s", step->note ? step->note : "",
-								 step->note ? "; " : "", sentence)
-						 ->message;
 }
 
 /* Store a service's prices. */
@@ -48,11 +39,11 @@ store_prices(TcoStep *step, const TcoPriceService *service, const TcoPrices *pri
 		return failure;
 	step->rows = list_length(prices->skus);
 	if (step->rows > 0)
-		add_note(step, service->note);
+		tco_step_note(step, service->note);
 	if (prices->skipped > 0)
-		add_note(step, psprintf("%d TPU SKUs were not understood, such as \"%s\"", prices->skipped,
-								prices->first_skipped));
-	add_note(step, *(char **) linitial(rows));
+		tco_step_note(step, psprintf("%d TPU SKUs were not understood, such as \"%s\"",
+									 prices->skipped, prices->first_skipped));
+	tco_step_note(step, tco_first_value(rows));
 	return NULL;
 }
 
@@ -78,7 +69,7 @@ tco_ingest_prices(TcoPass *pass)
 		/* The id of the older service is unconfirmed, like the rest of its note. */
 		if (failure != NULL && failure->status == 404 && service->note != NULL)
 		{
-			step.note = "Google does not know this service";
+			tco_step_note(&step, "Google does not know this service");
 			failure = NULL;
 		}
 		tco_step_end(&step, failure != NULL ? failure : store_prices(&step, service, &prices));

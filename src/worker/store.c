@@ -15,10 +15,8 @@
 #include "executor/spi.h"
 #include "mb/pg_wchar.h"
 #include "utils/builtins.h"
-#include "utils/json.h"
 #include "utils/snapmgr.h"
 
-#include "types/isotime.h"
 #include "worker/store.h"
 
 /* UTF-8 as a text value, with "?" for each character that the database's encoding lacks. */
@@ -188,86 +186,9 @@ tco_store(const TcoStatement *statement, List **rows)
 					   error->message, unpack_sql_state(error->sqlerrcode));
 }
 
-/* Start a member or item. */
-static void
-separate(StringInfo json)
-{
-	if (strchr("[{", json->data[json->len - 1]) == NULL)
-		appendStringInfoChar(json, ',');
-}
-
-/* Structs as an array of objects. */
+/* The first column of the first row, or NULL. */
 char *
-tco_json_rows(const List *items, TcoRowWriter write)
+tco_first_value(const List *rows)
 {
-	StringInfo json = makeStringInfo();
-	const ListCell *cell;
-
-	appendStringInfoChar(json, '[');
-	foreach (cell, items)
-	{
-		separate(json);
-		appendStringInfoChar(json, '{');
-		write(json, lfirst(cell));
-		appendStringInfoChar(json, '}');
-	}
-	appendStringInfoChar(json, ']');
-	return json->data;
-}
-
-/* Strings as an array. */
-char *
-tco_json_strings(const List *strings)
-{
-	StringInfo json = makeStringInfo();
-	const ListCell *cell;
-
-	appendStringInfoChar(json, '[');
-	foreach (cell, strings)
-	{
-		separate(json);
-		escape_json(json, lfirst(cell));
-	}
-	appendStringInfoChar(json, ']');
-	return json->data;
-}
-
-/* Add a member that is JSON already. */
-void
-tco_put_json(StringInfo row, const char *key, const char *json)
-{
-	separate(row);
-	appendStringInfo(row, "\"%s\":%s", key, json);
-}
-
-/* Add a string, unless it is NULL. */
-void
-tco_put_text(StringInfo row, const char *key, const char *text)
-{
-	if (text == NULL)
-		return;
-	tco_put_json(row, key, "");
-	escape_json(row, text);
-}
-
-/* Add a whole number. */
-void
-tco_put_number(StringInfo row, const char *key, int64 number)
-{
-	tco_put_json(row, key, "");
-	appendStringInfo(row, INT64_FORMAT, number);
-}
-
-/* Add true or false. */
-void
-tco_put_bool(StringInfo row, const char *key, bool value)
-{
-	tco_put_json(row, key, value ? "true" : "false");
-}
-
-/* Add a time, unless it is DT_NOBEGIN. */
-void
-tco_put_time(StringInfo row, const char *key, TimestampTz time)
-{
-	tco_put_text(row, key, time != DT_NOBEGIN ? tco_time_text(time) : NULL);
+	return rows != NIL ? *(char **) linitial(rows) : NULL;
 }

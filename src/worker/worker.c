@@ -12,7 +12,6 @@
 #include "pgstat.h"
 #include "postmaster/bgworker.h"
 #include "postmaster/interrupt.h"
-#include "storage/latch.h"
 #include "storage/lwlock.h"
 #include "tcop/tcopprot.h"
 #include "utils/guc.h"
@@ -20,9 +19,11 @@
 #include "utils/memutils.h"
 #include "utils/timestamp.h"
 
+#include "net/wait.h"
 #include "settings.h"
 #include "types/record.h"
 #include "worker/pass.h"
+#include "worker/waiter.h"
 #include "worker/worker.h"
 
 #define RESTART_SECONDS 5
@@ -56,11 +57,11 @@ static const char *
 extension_obstacle(void)
 {
 	TcoStatement version = {"SELECT extversion FROM pg_extension WHERE extname = 'tco'"};
-	List *rows = tco_store_or_raise(&version);
+	const char *installed = tco_first_value(tco_store_or_raise(&version));
 
-	if (rows == NIL)
+	if (installed == NULL)
 		return "the extension is not created in its database";
-	if (strcmp(*(char **) linitial(rows), TCO_VERSION) != 0)
+	if (strcmp(installed, TCO_VERSION) != 0)
 		return "the extension is not at version " TCO_VERSION "; run ALTER EXTENSION tco UPDATE";
 	return NULL;
 }
@@ -172,9 +173,7 @@ pause_after(TimestampTz start, bool worked)
 											   Max(start + seconds * USECS_PER_SEC, earliest));
 		if (left == 0)
 			return;
-		(void) WaitLatch(MyLatch, WL_LATCH_SET | WL_TIMEOUT | WL_EXIT_ON_PM_DEATH, left,
-						 PG_WAIT_EXTENSION);
-		ResetLatch(MyLatch);
+		tco_wait_on_latch(left);
 	}
 }
 
@@ -188,6 +187,7 @@ tco_worker_main(Datum argument)
 	pqsignal(SIGTERM, die);
 	pqsignal(SIGHUP, SignalHandlerForConfigReload);
 	BackgroundWorkerUnblockSignals();
+	tco_await_database();
 	BackgroundWorkerInitializeConnection(tco_database, NULL, 0);
 
 	/* It is a superuser, in a database whose owner may have set other defaults. */

@@ -114,6 +114,7 @@ class Apis:
             things = [tpu for tpu in self.tpus[project["id"]] if tpu["in_assets"]] + [
                 {"zone": "us-central1-a", **spec} for spec in self.world.get("reservations", [])
                 if spec["project"] == project["id"]]
+            assets += [fleet.project_asset(project)]
             assets += [fleet.asset(project, thing) for thing in things]
         assets = [asset for asset in assets if asset["assetType"] in query.get("assetTypes", [])]
         if query.get("contentType") != "RESOURCE":

@@ -139,6 +139,15 @@ def asset(project, thing):
     }
 
 
+def project_asset(project):
+    return {
+        "name": f"//cloudresourcemanager.googleapis.com/projects/{project['number']}",
+        "assetType": "cloudresourcemanager.googleapis.com/Project", "ancestors": ancestors(project),
+        "resource": {"version": "v1", "discoveryName": "Project", "data": {
+            "projectNumber": project["number"], "projectId": project["id"]}},
+    }
+
+
 def ancestors(project):
     folder = [f"folders/{project['folder']}"] if "folder" in project else []
     return [f"projects/{project['number']}", *folder, "organizations/1"]

@@ -9,7 +9,7 @@ and returns the requests since the last such call. With "revoke" it forgets ever
 
 A fault applies to requests that "match" a pattern, after the first "skip" and for "times" of them.
 It is a "status", a whole "body", members to "add" to the true reply, or a "kind": html, truncated,
-oversized, crowded, redirect or hang.
+oversized, crowded, redirect, slow (by a second) or hang.
 """
 
 import gzip
@@ -83,6 +83,9 @@ class Handler(http.server.BaseHTTPRequestHandler):
         if kind == "hang":
             if self.hang():
                 self.reply(*self.true_answer())
+        elif kind == "slow":
+            time.sleep(1)
+            self.reply(*self.true_answer())
         elif kind == "html":
             self.reply(fault.get("status", 502), "<html>Bad Gateway</html>",
                        {"Content-Type": "text/html"})

@@ -138,6 +138,25 @@ $node->ingest('DELETE FROM tco.gcp_scope');
 is($node->sql('SELECT state, hourly_cost, (SELECT sum(chip_hours) FROM tco.tpu_hour) FROM tco.tpu'),
 	'UNWATCHED||32', 'a TPU that no scope holds is unwatched');
 
+# A listing that lacks a whole project does not say that its TPUs are gone.
+my @fleet = (tpu('vm', %vm), tpu('node'), tpu('last', %vm, project => 'beta'));
+my @moved = (projects => [ +{ %{ $PROJECTS[0] }, folder => '8' }, $PROJECTS[1] ]);
+$node->start_over('folders/7');
+$google->world(tpus => \@fleet);
+$node->ingest;
+$google->world(@moved, tpus => [ @fleet[ 0, 1 ] ]);
+is($node->ingest . $node->sql($states), 'last DELETED, node READY, vm RUNNING', 'a project that is moved away is not one that is emptied');
+$node->lose_hours(2);
+is($node->ingest . $node->sql($states), 'last DELETED, node UNWATCHED, vm UNWATCHED', 'its TPUs become unwatched');
+is( $node->ingest("INSERT INTO tco.gcp_scope VALUES ('folders/8')") . $node->sql($states),
+	'last DELETED, node READY, vm RUNNING', 'until a scope holds it again');
+
+$google->world(projects => [ $PROJECTS[1] ]);
+$node->ingest("INSERT INTO tco.gcp_scope VALUES ('projects/alpha')");
+$node->lose_hours(2);
+like($node->ingest, qr/^assets\|projects\/alpha\|failed\|.*403/, 'a project can no longer be listed');
+is($node->sql($states), 'last DELETED, node READY, vm RUNNING', 'and its TPUs are assumed to go on');
+
 # A project with only VMs has no use for the TPU API.
 $node->start_over('projects/alpha');
 $google->world(tpus => [ tpu('vm', %vm) ]);

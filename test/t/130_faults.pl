@@ -67,8 +67,10 @@ foreach my $case (
 	};
 }
 
-$google->faults({ match => $target{nodes}, kind => 'hang' });
-like($node->ingest("SET tco.gcp_timeout = '750ms'"), qr/^nodes\|projects\/alpha\|failed\|.*timed out.*attempt 4/m, 'a hang times out');
+$google->faults({ match => $target{nodes}, kind => 'hang' }, { match => '^/tpu', kind => 'slow' });
+like($node->ingest("SET tco.gcp_timeout = '2s'"), qr/^nodes\|projects\/alpha\|failed\|.*timed out.*\nnodes\|projects\/beta\|failed\|.*timed out[^\n]*\z/,
+	'an API that has hung gets a tenth of the time, and fails its own steps only');
+is(join(' ', map { scalar $google->requests(qr{^/tpu.*$_}) } qw(alpha beta)), '2 1', 'and only its first timeout is retried');
 ok($google->await_hanging(0), 'and its connections are closed');
 
 # Waits are checked from below only, which a busy machine cannot spoil.

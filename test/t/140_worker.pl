@@ -182,5 +182,22 @@ is($standby->sql("$result; SELECT count(*) > 0 FROM tco.tpu_finding, tco.ingest_
 is($standby->sql("SELECT count(*) $worker") . $google->requests(qr//), '00', 'it has no worker');
 $standby->promote;
 ok(await_pass($standby), 'until it is promoted');
+$standby->stop;
+
+# A database that is not there.
+$node->append_conf('postgresql.conf', "tco.database = 'later'");
+$node->stop;
+$offset = -s $node->logfile;
+$node->start;
+my $absent = qr/tco worker is waiting: database "later" does not exist/;
+$node->wait_for_log($absent, $offset);
+$node->sql('CREATE DATABASE later');
+ok(await($node, "SELECT datname = 'later' $worker"), 'the worker starts once its database is created');
+ok(await($node, "SELECT count(*) = 0 FROM pg_stat_activity WHERE backend_type = 'tco waiter'"), 'and takes one process');
+unlike(slurp_file($node->logfile, $offset), qr/FATAL: +database "later"|exited with exit code/, 'without having failed');
+$offset = -s $node->logfile;
+$node->sql('DROP DATABASE later WITH (FORCE)');
+ok($node->wait_for_log($absent, $offset), 'it waits again when that is dropped');
+ok($node->stop('fast', fail_ok => 1), 'and holds up no shutdown');
 
 done_testing();
