@@ -1,0 +1,64 @@
+
+-- A pass: its entry point, its start and its end.
+
+CREATE PROCEDURE tco.ingest()
+	AS 'MODULE_PATHNAME', 'tco_ingest' LANGUAGE C;
+COMMENT ON PROCEDURE tco.ingest() IS 'read Google Cloud once, now; call it outside a transaction block';
+REVOKE EXECUTE ON PROCEDURE tco.ingest() FROM PUBLIC;
+
+CREATE FUNCTION tco_internal.begin_pass(at timestamptz) RETURNS SETOF text
+LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+	IF EXISTS (SELECT FROM tco_internal.tpu_span WHERE to_time IS NULL AND billed)
+		OR EXISTS (SELECT FROM tco.commitment WHERE starts_at < at AND ends_at > tco_internal.metered_until())
+	THEN
+		PERFORM tco_internal.note_period(tco_internal.metered_until(), at);
+	END IF;
+	PERFORM tco_internal.set_cursor('meter', '*', at);
+
+	-- A TPU that has not been listed for an hour is assumed to go on, unless no scope holds it.
+	PERFORM tco_internal.start_span(t.tpu_id, t.last_seen_at, CASE WHEN w.watched THEN s.state ELSE 'UNWATCHED' END,
+		s.plan, s.labels, s.billed AND w.watched, true)
+	FROM tco_internal.tpu t
+	JOIN tco_internal.tpu_span s ON s.tpu_id = t.tpu_id AND s.to_time IS NULL,
+		LATERAL (SELECT t.project IN (SELECT project FROM tco_internal.watched_project)) w (watched)
+	WHERE t.deleted_at IS NULL AND t.last_seen_at < at - interval '1 hour'
+		AND CASE WHEN w.watched THEN NOT s.assumed ELSE s.state <> 'UNWATCHED' END;
+	DELETE FROM tco_internal.reservation WHERE project NOT IN (SELECT project FROM tco_internal.watched_project);
+
+	RETURN QUERY SELECT scope FROM tco.gcp_scope ORDER BY scope;
+END
+$$;
+COMMENT ON FUNCTION tco_internal.begin_pass(timestamptz) IS 'run every TPU''s meter up to a time, and return the scopes';
+
+CREATE TABLE tco_internal.announced_finding (
+	subject text,
+	rule text,
+	PRIMARY KEY (subject, rule)
+);
+COMMENT ON TABLE tco_internal.announced_finding IS 'the open findings that NOTIFY has told of';
+SELECT pg_catalog.pg_extension_config_dump('tco_internal.announced_finding', '');
+
+CREATE FUNCTION tco_internal.finish_pass(retention interval) RETURNS bigint
+LANGUAGE sql VOLATILE STRICT PARALLEL UNSAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+BEGIN ATOMIC
+	DELETE FROM tco_internal.tpu_sample WHERE from_time < now() - retention;
+	DELETE FROM tco_internal.ingest_log WHERE pass_at < now() - interval '168 hours';
+
+	WITH open AS MATERIALIZED (
+		SELECT coalesce(f.tpu_id::text, concat(f.project, '/', f.zone, '/', left(f.name, 500))) AS subject, f.*
+		FROM tco.tpu_finding f
+	), closed AS (
+		DELETE FROM tco_internal.announced_finding WHERE (subject, rule) NOT IN (SELECT subject, rule FROM open)
+	), added AS (
+		INSERT INTO tco_internal.announced_finding SELECT subject, rule FROM open
+		ON CONFLICT DO NOTHING RETURNING subject, rule
+	)
+	-- Any role may LISTEN, so the payload holds no name and no money.
+	SELECT count(pg_notify('tco_finding', jsonb_build_object(
+		'rule', o.rule, 'tpu_id', o.tpu_id, 'number', o.number)::text))
+	FROM (SELECT *, row_number() OVER () AS number FROM open JOIN added USING (subject, rule)) o;
+END;
+COMMENT ON FUNCTION tco_internal.finish_pass(interval) IS 'drop what has aged out, and announce and count new findings';
+
+REVOKE EXECUTE ON FUNCTION tco_internal.begin_pass, tco_internal.finish_pass FROM PUBLIC;
