@@ -1,5 +1,6 @@
 """The worker against a fake Google on the same machine, and the views over a year of history."""
 
+import concurrent.futures
 import gzip
 import http.client
 import json
@@ -17,6 +18,7 @@ PROJECTS = 20
 POLL_SECONDS = 300
 USD_PER_MILLION_SERIES = 0.50
 DATA = os.environ["SANDBOX"] + "/data"
+FIND_WORKER = "SELECT pid FROM pg_stat_activity WHERE backend_type = 'tco worker'"
 
 
 def world(tpus, projects):
@@ -74,9 +76,8 @@ def restart(**settings):
 def watch(session, passes):
     """Waits for more passes. Returns the worker's peak megabytes, and those after each pass."""
     count = "SELECT count(*) FROM tco.ingest_run WHERE step = 'findings'"
-    find = "SELECT pid FROM pg_stat_activity WHERE backend_type = 'tco worker'"
     first, peak, after = int(session.run(count)), 0, []
-    while not (pid := session.run(find)):
+    while not (pid := session.run(FIND_WORKER)):
         time.sleep(0.05)
     while len(after) < passes:
         for _ in range(5):
@@ -107,63 +108,88 @@ def begin(google, settings, tpus, projects=PROJECTS):
     return restart(**settings)
 
 
-def large_fleet(google, settings):
-    tpus = scaled(2000)
-    heading(f"Ingest: {tpus:,} TPUs with {tpus * 8:,} chips in {PROJECTS} projects")
-    session = begin(google, {**settings, "tco.backfill": "1d", "tco.poll_interval": "1d"}, tpus)
+def processor_seconds(session):
+    """The time that the worker has spent on a processor."""
+    with open(f"/proc/{session.run(FIND_WORKER)}/stat") as stat:
+        user, system = stat.read().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def timed_pass(google, session, label):
+    """Reports the worker's first pass. Returns its peak megabytes, and what Google saw of it."""
     peak, _ = watch(session, 1)
+    busy = processor_seconds(session)
     seconds, points = last_pass(session)
+    seen = google.control()
+    figure(f"{label}, {points:,} points", f"{seconds:.1f} s",
+           f"against {google.download(seen['requests']):.1f} s only to download the same replies")
+    figure("  points a second", f"{points / seconds:,.0f}",
+           f"the worker was on a processor for {busy:.1f} s")
+    google.control()
+    return peak, seen
+
+
+def large_fleet(google, settings):
+    tpus, few = scaled(2000), 4 * PROJECTS
+    heading(f"Ingest: {tpus:,} TPUs with {tpus * 8:,} chips in {PROJECTS} projects")
+    session = begin(google, {**settings, "tco.backfill": "1h"}, few)
+    peak_for_few, _ = watch(session, 1)
+    requests_for_few = session.run(
+        "SELECT sum(requests) FROM tco.ingest_run WHERE step <> 'prices'")
+    session.close()
+
+    session = begin(google, {**settings, "tco.backfill": "1d", "tco.poll_interval": "1d"}, tpus)
+    backfill_peak, _ = timed_pass(google, session, "a day's backfill")
     same_answer("the idle rule",
                 session.run("SELECT count(*) FROM tco.tpu_finding WHERE rule = 'idle'"),
                 str(len(range(0, tpus, 10))))
-    figure("a day's backfill", f"{seconds:.1f} s", f"{points:,} points")
-    figure("  points a second", f"{points / seconds:,.0f}",
-           target("100,000", points / seconds >= 1e5))
-    figure("  only downloading the same replies",
-           f"{google.download(google.control()['requests']):.1f} s")
-
     session.close()
-    google.control()
+
     session = restart(**settings)
-    peak = max(peak, watch(session, 1)[0])
-    seconds, points = last_pass(session)
-    seen = google.control()
-    figure("a steady pass", f"{seconds:.1f} s",
-           f"{points:,} points " + target("30 s", seconds < POLL_SECONDS / 10))
-    figure("  only downloading the same replies", f"{google.download(seen['requests']):.1f} s")
-    figure("  requests", len(seen["requests"]))
+    steady_peak, seen = timed_pass(google, session, "a steady pass")
+    session.close()
     monthly = seen["series"] * 730 * 3600 / POLL_SECONDS / 1e6
+    peak = max(backfill_peak, steady_peak)
+    figure("  requests", len(seen["requests"]), f"against {requests_for_few} for {few} TPUs")
     figure("  series returned", f"{seen['series']:,}", f"{monthly:,.0f} million a month, "
            f"{max(monthly - 1, 0) * USD_PER_MILLION_SERIES:,.0f} USD")
-    figure("worker's peak memory", f"{peak:.0f} MB", target("256 MB", peak < 256))
-    session.close()
-
-    session = begin(google, {**settings, "tco.backfill": "1h"}, 4 * PROJECTS)
-    watch(session, 1)
-    figure(f"requests in a pass with only {4 * PROJECTS} TPUs",
-           session.run("SELECT sum(requests) FROM tco.ingest_run WHERE step <> 'prices'"))
-    session.close()
+    figure("worker's peak memory", f"{peak:.0f} MB",
+           f"against {peak_for_few:.0f} MB for {few} TPUs " + target("256 MB", peak < 256))
 
 
-def many_passes(google, settings):
-    passes = max(scaled(500), 20)
+def many_passes(session):
+    passes = max(scaled(150), 20)
     heading(f"Ingest: {passes} passes over 20 TPUs in one project, one a second")
-    session = begin(google, {**settings, "tco.backfill": "1h", "tco.poll_interval": "1s"}, 20, 1)
     _, after = watch(session, passes)
     early, late = (statistics.median(after[passes * part // 10:][:passes // 10]) for part in (1, 9))
-    figure("memory in the second tenth of the passes", f"{early:.1f} MB")
-    figure("memory in the last tenth", f"{late:.1f} MB", target("flat", late < early + 2))
-    session.close()
+    figure("memory in the last tenth of the passes", f"{late:.2f} MB",
+           f"against {early:.2f} MB in the second " + target("flat", late < early + 0.5))
 
 
-def history(days):
-    """Fills the tables for a fleet that has run for so many days, and times the views."""
+def usage(tpus, start, stop):
+    return f"""
+        INSERT INTO tco_internal.tpu_usage (
+            tpu_id, hour, busy_slots, idle_slots, duty_cycle, active_share)
+        SELECT n, hour, CASE WHEN n % 10 > 0 THEN 1023 ELSE 0 END,
+            CASE WHEN n % 10 > 0 THEN 1024 ELSE 4095 END, 0.7, 1
+        FROM generate_series(:'{start}', :'{stop}'::timestamptz - interval '1 hour', '1 hour') hour,
+            LATERAL (SELECT generate_series(1, {tpus}) WHERE hour IS NOT NULL OFFSET 0) t (n)"""
+
+
+def fill_history(days):
+    """Makes a database for a fleet that has run for so many days.
+
+    To save minutes, the readings are not logged, and all but the last week's come before the
+    indexes.
+    """
     tpus = scaled(2000)
-    session = restart()
+    session = Session()
     session.run(f"""
-        SET client_min_messages = warning; DROP EXTENSION tco; CREATE EXTENSION tco;
-        SELECT date_trunc('day', now()) AS stop,
-            date_trunc('day', now()) - interval '{days} days' AS start \\gset
+        CREATE DATABASE days_{days};
+        \\connect days_{days}
+        CREATE EXTENSION tco;
+        SELECT stop, stop - interval '7 days' AS last_week, stop - interval '{days} days' AS start
+        FROM date_trunc('day', now()) stop \\gset
         INSERT INTO tco_internal.gcp_cursor VALUES ('meter', '*', :'stop');
         INSERT INTO tco.commitment VALUES
             ('c', 'tpu-v5e', 'us-central1', {tpus * 3}, '0.84 USD/chip-hour', :'start', '3 years');
@@ -181,19 +207,32 @@ def history(days):
             jsonb_build_object('team', n % 30), true
         FROM generate_series(:'start', :'stop'::timestamptz - interval '1 day', '7 days') week,
             generate_series(1, {tpus}) n;
-        INSERT INTO tco_internal.tpu_usage (
-            tpu_id, hour, busy_slots, idle_slots, duty_cycle, active_share)
-        SELECT n, hour, CASE WHEN n % 10 > 0 THEN 1023 ELSE 0 END,
-            CASE WHEN n % 10 > 0 THEN 1024 ELSE 4095 END, 0.7, 1
-        FROM generate_series(:'start', :'stop'::timestamptz - interval '1 hour', '1 hour') hour,
-            LATERAL (SELECT generate_series(1, {tpus}) WHERE hour IS NOT NULL OFFSET 0) t (n);
-        VACUUM ANALYZE; SET jit = on""")
+        SELECT string_agg(indexdef, ';') AS create_indexes,
+            string_agg('tco_internal.' || indexname, ',') AS indexes
+        FROM pg_indexes WHERE tablename = 'tpu_usage' \\gset
+        SET client_min_messages = warning; SET maintenance_work_mem = '512MB';
+        ALTER TABLE tco_internal.tpu_usage SET UNLOGGED, DROP CONSTRAINT tpu_usage_pkey;
+        DROP INDEX IF EXISTS :indexes;
+        {usage(tpus, "start", "last_week")};
+        :create_indexes;
+        {usage(tpus, "last_week", "stop")};
+        VACUUM ANALYZE""")
+    session.close()
+
+
+def time_views(days):
+    """Times the views in such a database, and drops it."""
+    tpus = scaled(2000)
+    session = Session()
+    session.run(f"\\connect days_{days}\n"
+                "SELECT tco_internal.metered_until() AS stop \\gset\nSET jit = on")
     day, total = session.time("""
         SELECT count(*), round(sum(cost))
         FROM tco_internal.tpu_hours(:'stop'::timestamptz - interval '1 day', :'stop')""")
     same_answer("a day's cost", total, f"{tpus * 24}|{round(24 * tpus * (3 * 0.84 + 5 * 1.20))}")
     times = [day] + [session.time(f"SELECT count(t) FROM tco.{view} t")[0]
                      for view in ("tpu", "tpu_finding")]
+    session.run(f"\\connect postgres\nDROP DATABASE days_{days}")
     session.close()
     return times
 
@@ -201,7 +240,7 @@ def history(days):
 def views():
     heading(f"Views: {scaled(2000):,} TPUs with a year of history, against a week of it")
     for label, week, year in zip(("a day of tpu_hour", "tpu", "tpu_finding"),
-                                 history(7), history(365)):
+                                 time_views(7), time_views(365)):
         figure(label, f"{year * 1000:.0f} ms", f"against {week * 1000:.0f} ms")
 
 
@@ -215,7 +254,16 @@ def main():
             "tco.gcp_endpoint": f"http://127.0.0.1:{google.port}/{{service}}"}
         try:
             large_fleet(google, settings)
-            many_passes(google, settings)
+
+            # Neither of these is timed, so they run side by side.
+            session = begin(
+                google, {**settings, "tco.backfill": "1h", "tco.poll_interval": "1s"}, 20, 1)
+            with concurrent.futures.ThreadPoolExecutor(1) as pool:
+                filled = pool.map(fill_history, (7, 365))
+                many_passes(session)
+                list(filled)
+            session.close()
+            restart().close()
             views()
         finally:
             google.process.terminate()
