@@ -30,6 +30,18 @@ SELECT count(*) AS tried, string_agg(value, ' | ') FILTER (
 FROM unnest(ARRAY['', 'NULL', 'NaN', 'Infinity', '-', '1,23,4', '1.2.3', '1,234.5,6', '--1', '(-1)', '(1', '1 2', '12%', '1e999',
 	'1e', '0x10', '1_000', '1.5k', '€5', '5 EUR', '.', '$', repeat('9', 200)]) value;
 
+-- Plain numbers have a reader of their own. It stores what the server's would, for every length on either side.
+CREATE TEMP TABLE plain AS
+SELECT row_number() OVER () + 1 AS line, sign || left(digits, whole) || rtrim('.' || right(digits, places), '.') AS text
+FROM generate_series(1, 66) whole, generate_series(0, 66) places, unnest('{"",-}'::text[]) sign,
+	translate(repeat(md5(sign || whole || '.' || places), 3),
+		(ARRAY['abcdef', 'abcdef12345678', 'abcdef123456789'])[1 + pg_temp.draw(sign, whole * 100 + places, 3)], repeat('0', 15)) digits
+WHERE whole + places <= 70;
+SELECT rows FROM tco.load_billing('plain', pg_temp.file(VARIADIC 'ChargePeriodStart,BilledCost,EffectiveCost'::text
+	|| ARRAY(SELECT '2026-03-04,0,' || text FROM plain ORDER BY line)), 'USD');
+SELECT count(*) FILTER (WHERE record_image_eq(ROW(effective_cost), ROW(text::numeric))) = count(*) AS same_bytes
+FROM plain LEFT JOIN tco.billing b ON b.source = 'plain' AND b.line = plain.line;
+
 -- 1,234 is settled by a later row or by the option. Each pair is 1234 and 1.234.
 SELECT pg_temp.number('1,234', later => '0.5'), pg_temp.number('1,234', later => '0,5');
 SELECT pg_temp.number('1.234', ';', later => '0,5'), pg_temp.number('1.234', ';', later => '0.5');

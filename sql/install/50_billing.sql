@@ -123,8 +123,9 @@ COMMENT ON TABLE tco_internal.billing_row IS
 	'the rows of tco.billing, and shadowed ones: Azure''s actual costs that amortized ones stand for';
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.billing_row', '');
 
--- Exports are in no order of time, so BRIN would read a month to find a day.
-CREATE INDEX billing_row_start ON tco_internal.billing_row (charge_period_start);
+-- Exports are in no order of time, so BRIN would read a month to find a day. With the load in
+-- the key, replacing one does not read the month's other loads.
+CREATE INDEX billing_row_start ON tco_internal.billing_row (charge_period_start, load_id);
 COMMENT ON INDEX tco_internal.billing_row_start IS 'finds the rows of a period';
 
 -- Without a key, a publication FOR ALL TABLES would otherwise forbid deletes.

@@ -24,10 +24,9 @@ CREATE TYPE tco_internal.deletion AS (
 	billing_month date,
 	provider text,
 	currency text,
-	day date,
-	shadowed boolean,
 	rows bigint,
-	billed_cost numeric
+	billed_cost numeric,
+	days date[]
 );
 COMMENT ON TYPE tco_internal.deletion IS 'the sum of some rows that were deleted from billing_row';
 
@@ -45,32 +44,62 @@ END;
 COMMENT ON FUNCTION tco_internal.record_deletions(tco_internal.deletion[]) IS
 	'count deleted rows against their loads';
 
-CREATE FUNCTION tco_internal.delete_span(
-	load_id bigint, billing_month date, first_start timestamptz, last_start timestamptz)
-RETURNS tco_internal.deletion[]
-LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE
+-- A load is newer than the planner's statistics, which would have it read and sort the month for each day.
+CREATE FUNCTION tco_internal.days_held(held tco_internal.live_month) RETURNS SETOF date
+LANGUAGE sql STABLE PARALLEL SAFE SET enable_sort = off SET jit = off
+BEGIN ATOMIC
+	WITH RECURSIVE walk (day) AS (
+		SELECT tco_internal.utc_day(lower((held).starts))
+		UNION ALL
+		SELECT tco_internal.utc_day(charge_period_start)
+		FROM walk, LATERAL (
+			SELECT charge_period_start FROM tco_internal.billing_row
+			WHERE load_id = (held).load_id AND billing_month = (held).billing_month
+				AND charge_period_start BETWEEN tco_internal.midnight(day + 1) AND upper((held).starts)
+			ORDER BY charge_period_start LIMIT 1) next
+	)
+	SELECT day FROM walk;
+END;
+COMMENT ON FUNCTION tco_internal.days_held(tco_internal.live_month) IS
+	'the UTC days on which the rows of an untouched load and month start';
+
+CREATE FUNCTION tco_internal.delete_span(held tco_internal.live_month, span tstzrange) RETURNS tco_internal.deletion[]
+LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE
 SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
 	deleted tco_internal.deletion[];
 BEGIN
+	-- A month that goes whole has its totals on record, and RETURNING would double the time.
+	IF span @> held.starts AND NOT EXISTS (
+		SELECT FROM tco_internal.billing_part
+		WHERE load_id = held.load_id AND billing_month = held.billing_month AND deleted_rows > 0)
+	THEN
+		deleted := ARRAY(
+			SELECT (load_id, billing_month, provider, currency, rows, billed_cost,
+				(SELECT array_agg(day) FROM tco_internal.days_held(held) day))::tco_internal.deletion
+			FROM tco_internal.billing_part WHERE load_id = held.load_id AND billing_month = held.billing_month);
+		DELETE FROM tco_internal.billing_row
+		WHERE load_id = held.load_id AND billing_month = held.billing_month
+			AND charge_period_start BETWEEN lower(span) AND upper(span);
+		RETURN deleted;
+	END IF;
+
 	WITH gone AS (
-		DELETE FROM tco_internal.billing_row r
-		WHERE r.load_id = delete_span.load_id AND r.billing_month = delete_span.billing_month
-			AND r.charge_period_start BETWEEN first_start AND last_start
-		RETURNING r.load_id, r.billing_month, r.provider, r.billing_currency,
-			tco_internal.utc_day(r.charge_period_start) AS day, r.shadowed, r.billed_cost
+		DELETE FROM tco_internal.billing_row
+		WHERE load_id = held.load_id AND billing_month = held.billing_month
+			AND charge_period_start BETWEEN lower(span) AND upper(span)
+		RETURNING provider, billing_currency, billed_cost, tco_internal.utc_day(charge_period_start) AS day
 	)
-	SELECT array_agg(d::tco_internal.deletion) INTO deleted
-	FROM (
-		SELECT g.load_id, g.billing_month, g.provider, g.billing_currency, g.day, g.shadowed,
-			count(*), sum(g.billed_cost)
-		FROM gone g GROUP BY 1, 2, 3, 4, 5, 6
-	) d;
+	SELECT ARRAY(
+		SELECT (held.load_id, held.billing_month, provider, billing_currency, count(*), sum(billed_cost),
+			ARRAY[day])::tco_internal.deletion
+		FROM gone GROUP BY provider, billing_currency, day)
+	INTO deleted;
 	RETURN deleted;
 END
 $$;
-COMMENT ON FUNCTION tco_internal.delete_span(bigint, date, timestamptz, timestamptz) IS
-	'delete the rows of one load and month that start between two times';
+COMMENT ON FUNCTION tco_internal.delete_span(tco_internal.live_month, tstzrange) IS
+	'delete the rows of one load and month that start in a closed range of time';
 
 -- Google keeps amounts as doubles, which each encoding writes with its own number of digits.
 CREATE FUNCTION tco_internal.as_double(amount numeric) RETURNS numeric
@@ -148,16 +177,15 @@ BEGIN
 		DELETE FROM tco_internal.billing_row r USING copy c
 		WHERE r.ctid = c.ctid AND NOT c.is_new AND c.is_repeated
 			AND r.charge_period_start BETWEEN lower(starts) AND upper(starts)
-		RETURNING r.load_id, r.provider, r.billing_currency,
-			tco_internal.utc_day(r.charge_period_start) AS day, r.shadowed, r.billed_cost
+		RETURNING r.load_id, r.provider, r.billing_currency, r.billed_cost, tco_internal.utc_day(r.charge_period_start) AS day
 	), unmatched AS (
 		SELECT array_agg(ctid) FILTER (WHERE NOT is_new) AS old, array_agg(ctid) FILTER (WHERE is_new) AS new
 		FROM copy WHERE cost <> 0 AND NOT CASE WHEN is_new THEN is_repeat ELSE is_repeated END
 		GROUP BY charge_period_start, exported, cost HAVING bool_or(is_new) AND NOT bool_and(is_new)
 	)
 	SELECT ARRAY(
-			SELECT (load_id, month, provider, billing_currency, day, shadowed, count(*), sum(billed_cost))::tco_internal.deletion
-			FROM gone GROUP BY load_id, provider, billing_currency, day, shadowed),
+			SELECT (load_id, month, provider, billing_currency, count(*), sum(billed_cost), ARRAY[day])::tco_internal.deletion
+			FROM gone GROUP BY load_id, provider, billing_currency, day),
 		-- A missing column spoils all matches, so one row of each side is tried, not every pair.
 		(SELECT ARRAY[one, other]
 			FROM unmatched u, LATERAL (SELECT u.old[1], unnest(u.new) UNION ALL SELECT unnest(u.old), u.new[1]) p (one, other)
@@ -210,8 +238,7 @@ BEGIN
 			span := CASE WHEN fresh.names_period OR replace = 'month' THEN earlier.starts
 				ELSE earlier.starts * tstzrange(date_trunc('day', lower(fresh.starts), 'UTC'),
 					date_trunc('day', upper(fresh.starts), 'UTC') + interval '23:59:59.999999', '[]') END;
-			deleted := deleted ||
-				tco_internal.delete_span(earlier.load_id, earlier.billing_month, lower(span), upper(span));
+			deleted := deleted || tco_internal.delete_span(earlier, span);
 		END IF;
 	END LOOP;
 
@@ -263,7 +290,7 @@ COMMENT ON FUNCTION tco_internal.merge_azure(bigint) IS
 	'hide or show actual costs in the months of a load, and return the days that changed';
 
 REVOKE EXECUTE ON FUNCTION
-	tco_internal.delete_span(bigint, date, timestamptz, timestamptz),
+	tco_internal.delete_span(tco_internal.live_month, tstzrange),
 	tco_internal.delete_repeats(bigint, bigint[], date, tstzrange, tstzrange),
 	tco_internal.record_deletions(tco_internal.deletion[]),
 	tco_internal.merge_azure(bigint),

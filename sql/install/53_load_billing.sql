@@ -55,7 +55,7 @@ BEGIN
 	END LOOP;
 	PERFORM tco_internal.record_deletions(deleted);
 	merged := tco_internal.merge_azure(load);
-	PERFORM tco_internal.note_change('billing', days || merged || ARRAY(SELECT day FROM unnest(deleted)));
+	PERFORM tco_internal.note_change('billing', days || merged || ARRAY(SELECT unnest(d.days) FROM unnest(deleted) d));
 
 	SELECT nullif(concat_ws('; ', load_notes,
 			string_agg(format('replaced %s rows of load %s for %s', rows, load_id,
@@ -112,12 +112,11 @@ BEGIN
 	PERFORM tco_internal.claim_source(load.source);
 
 	FOR month IN SELECT * FROM tco_internal.live_month m WHERE m.load_id = load.load_id LOOP
-		deleted := deleted || tco_internal.delete_span(load.load_id, month.billing_month,
-			lower(month.starts), upper(month.starts));
+		deleted := deleted || tco_internal.delete_span(month, month.starts);
 	END LOOP;
 	PERFORM tco_internal.record_deletions(deleted);
 	PERFORM tco_internal.note_change('billing',
-		tco_internal.merge_azure(load.load_id) || ARRAY(SELECT day FROM unnest(deleted)));
+		tco_internal.merge_azure(load.load_id) || ARRAY(SELECT unnest(d.days) FROM unnest(deleted) d));
 
 	UPDATE tco_internal.billing_load l SET removed_at = coalesce(l.removed_at, now())
 	WHERE l.load_id = load.load_id;

@@ -49,23 +49,6 @@ tco_cell_require(const TcoTable *table, int slot)
 						"Every row needs a value in this column. Fill it in, or remove the row.");
 }
 
-/* Is this a number with nothing but digits, perhaps a minus sign, and perhaps a point? */
-static inline bool
-is_plain(const char *text, bool allow_point)
-{
-	const char *p = text + (*text == '-');
-
-	if (!tco_is_digit(*p))
-		return false;
-	while (tco_is_digit(*p))
-		p++;
-	if (*p == '.' && allow_point)
-		p++;
-	while (tco_is_digit(*p))
-		p++;
-	return *p == '\0' && p - text < TCO_MAX_NUMBER_BYTES / 2;
-}
-
 /*
  * The number in a slot, or NULL if it is missing.  Text may follow it only if the caller asks for
  * the rest.  A currency on it is left in table->currency.
@@ -75,12 +58,14 @@ tco_cell_number(TcoTable *table, int slot, const char **rest)
 {
 	const char *text = tco_cell_text(table, slot);
 	TcoNumberSpelling number;
+	Numeric plain;
 
 	table->currency = NULL;
 	if (rest != NULL)
 		*rest = "";
-	if (text != NULL && is_plain(text, table->delivery->decimal_mark == '.'))
-		return tco_decimal(text);
+	if (text != NULL &&
+		(plain = tco_number_plain(text, table->delivery->decimal_mark == '.')) != NULL)
+		return plain;
 	if (text == NULL || tco_cell_is_missing(table, slot))
 		return NULL;
 
@@ -174,17 +159,19 @@ tco_cell_find_json(const TcoTable *table, int slot, const char *key, const char 
 }
 
 /* The currency code in a slot, in capitals, or NULL. */
-char *
-tco_cell_currency(const TcoTable *table, int slot)
+const char *
+tco_cell_currency(TcoTable *table, int slot)
 {
 	const char *text = tco_cell_text(table, slot);
 
-	if (text == NULL)
-		return NULL;
+	if (text == NULL || strcmp(text, table->checked_currency) == 0)
+		return text;
 	if (!tco_is_currency(text))
 		tco_cell_reject(table, slot, ERRCODE_INVALID_TEXT_REPRESENTATION, "is not a currency code",
 						"Use the ISO 4217 code, such as USD or EUR.");
-	return tco_currency_parse(text, "currency");
+	text = tco_currency_parse(text, "currency");
+	strlcpy(table->checked_currency, text, sizeof(table->checked_currency));
+	return text;
 }
 
 /* Is a currency written with a bare $? */

@@ -79,8 +79,7 @@ check_unlabelled(TcoTable *table, const Invoice *invoice)
 	}
 }
 
-/* Replace a number of the invoice with a copy of another, which may be NULL, in the given context.
- */
+/* Replace a number with a copy of another, which may be NULL, in the given context. */
 static void
 keep(Numeric *kept, Numeric value, MemoryContext context)
 {

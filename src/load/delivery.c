@@ -1,6 +1,6 @@
 /*
  * delivery.c
- *	  Finding the files of a delivery, and keeping its notes.
+ *	  Finding the files of a delivery.
  */
 #include "postgres.h"
 
@@ -148,39 +148,6 @@ tco_delivery_open(FunctionCallInfo fcinfo, int argument, TcoObject options)
 	else
 		add_path(delivery, text_to_cstring(PG_GETARG_TEXT_PP(argument)));
 	return delivery;
-}
-
-/* Remember, once, something that the user should know about the load. */
-void
-tco_delivery_note(TcoDelivery *delivery, const char *note)
-{
-	MemoryContext caller;
-	ListCell *cell;
-
-	foreach (cell, delivery->notes)
-	{
-		if (strcmp(lfirst(cell), note) == 0)
-			return;
-	}
-	caller = MemoryContextSwitchTo(delivery->context);
-	delivery->notes = lappend(delivery->notes, pstrdup(note));
-	MemoryContextSwitchTo(caller);
-}
-
-/* Send each note to the client, and return them as one text, or NULL if there are none. */
-char *
-tco_delivery_report(const TcoDelivery *delivery)
-{
-	StringInfoData notes;
-	ListCell *cell;
-
-	initStringInfo(&notes);
-	foreach (cell, delivery->notes)
-	{
-		ereport(NOTICE, errmsg("%s", (char *) lfirst(cell)));
-		appendStringInfo(&notes, "%s%s", notes.len > 0 ? "; " : "", (char *) lfirst(cell));
-	}
-	return notes.len > 0 ? notes.data : NULL;
 }
 
 /* A path without its folders. */

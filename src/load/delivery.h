@@ -42,9 +42,11 @@ typedef struct TcoDelivery
 
 /* delivery.c */
 extern TcoDelivery *tco_delivery_open(FunctionCallInfo fcinfo, int argument, TcoObject options);
+extern const char *tco_file_name(const char *path);
+
+/* notes.c */
 extern void tco_delivery_note(TcoDelivery *delivery, const char *note);
 extern char *tco_delivery_report(const TcoDelivery *delivery);
-extern const char *tco_file_name(const char *path);
 
 /* options.c */
 extern void tco_delivery_configure(TcoDelivery *delivery, TcoObject options);

@@ -19,14 +19,18 @@ peek(TcoInput *input)
 
 	for (;;)
 	{
-		char *start = text->data + text->cursor;
-		char *p = start + strspn(start, " \t\r\n");
+		const char *p = text->data + text->cursor;
 
-		input->line += tco_count_lines(start, p);
-		text->cursor = (int) (p - text->data);
-		if (*p != '\0' || input->ended)
+		/* One byte must follow, to tell CR from CRLF. */
+		if (text->len - text->cursor < 2 && !input->ended)
+			tco_input_extend(input);
+		else if (*p == ' ' || *p == '\t' || *p == '\r' || *p == '\n')
+		{
+			input->line += *p == '\n' || (*p == '\r' && p[1] != '\n');
+			text->cursor++;
+		}
+		else
 			return *p;
-		tco_input_extend(input);
 	}
 }
 

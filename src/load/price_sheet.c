@@ -115,7 +115,7 @@ add_outer_terms(TcoTerms *terms, const TcoPriceFile *file)
 static TcoTerms
 read_terms(const TcoPriceFile *file, int slot, const char *rest)
 {
-	const TcoTable *table = file->table;
+	TcoTable *table = file->table;
 	const Sheet *sheet = file->state;
 	const char *marked = table->currency;
 	TcoTerms terms = {.currency = tco_cell_currency(table, CURRENCY)};

@@ -16,6 +16,7 @@
 #include "load/csv.h"
 #include "load/flatten.h"
 #include "load/spelling.h"
+#include "types/price.h"
 
 #define TCO_MAX_SLOTS 96
 
@@ -86,8 +87,9 @@ typedef struct TcoTable
 	TcoCell cells[TCO_MAX_COLUMNS];
 	const char *currency; /* the code or symbol on the last amount read, or NULL */
 
-	int64 total_rows; /* met so far */
-	bool keep_totals; /* return total rows too */
+	char checked_currency[TCO_CURRENCY_SIZE]; /* the last code met, which most rows repeat */
+	int64 total_rows;						  /* met so far */
+	bool keep_totals;						  /* return total rows too */
 
 	int64 json_rows;
 	int json_column;	/* the last one seen */
@@ -135,7 +137,7 @@ extern bool tco_cell_time(TcoTable *table, int slot, TimestampTz *time);
 extern void tco_cell_flatten(const TcoTable *table, int slot, const TcoJsonVisitor *visitor);
 extern const char *tco_cell_find_json(const TcoTable *table, int slot, const char *key,
 									  const char *other_key);
-extern char *tco_cell_currency(const TcoTable *table, int slot);
+extern const char *tco_cell_currency(TcoTable *table, int slot);
 extern bool tco_is_dollar(const char *currency);
 extern void tco_cell_check_currency(const TcoTable *table, int slot, const char *currency);
 

@@ -43,15 +43,19 @@ scan_number(const char **p, int most, int *value)
 }
 
 /* Advance over a word, ignoring case. */
-static bool
+static inline bool
 skip_word(const char **p, const char *word)
 {
-	Size length = strlen(word);
+	const char *next = *p;
 
-	if (tco_lower(**p) != word[0] || pg_strncasecmp(*p, word, length) != 0 ||
-		tco_is_letter((*p)[length]))
+	for (; *word != '\0'; word++, next++)
+	{
+		if (tco_lower(*next) != *word)
+			return false;
+	}
+	if (tco_is_letter(*next))
 		return false;
-	*p += length;
+	*p = next;
 	return true;
 }
 

@@ -6,6 +6,8 @@
  * transactions, constraints and indexes.  It refuses a table that was given what it does not
  * honour, which is triggers, rules, row security, or other columns.
  *
+ * Each batch is sorted by time.  The index is then filled in order, and a day is on few pages.
+ *
  * Progress is reported in pg_stat_progress_copy.
  */
 #include "postgres.h"
@@ -23,17 +25,28 @@
 #include "tcop/utility.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
+#include "utils/memutils.h"
 #include "utils/rel.h"
 
 #include "compat.h"
 #include "load/writer.h"
 
-#define BATCH_ROWS 256
-#define BATCH_BYTES (128 * 1024)
+/* A batch is sorted, and then inserted in runs.  A larger one gains nothing more. */
+#define BATCH_ROWS 4096
+#define BATCH_BYTES (2 * 1024 * 1024)
+#define RUN_ROWS 128
 
 #define COLUMN_TYPE(name, type) type,
 
 static const Oid column_types[] = {TCO_CHARGE_COLUMNS(COLUMN_TYPE)};
+
+/* A row that waits to be written. */
+typedef struct Waiting
+{
+	TimestampTz start;
+	int arrival;
+	HeapTuple tuple;
+} Waiting;
 
 struct TcoWriter
 {
@@ -42,11 +55,14 @@ struct TcoWriter
 	ResultRelInfo *target;
 	BulkInsertState bulk;
 	CommandId command;
+	TupleTableSlot *incoming;
+	TupleTableSlot *slots[RUN_ROWS];
+	int64 rows;
+
 	MemoryContext batch_context;
-	TupleTableSlot *slots[BATCH_ROWS];
 	int batch_rows;
 	Size batch_bytes;
-	int64 rows;
+	Waiting batch[BATCH_ROWS];
 };
 
 /* Is the table as the install script made it, in all that matters here? */
@@ -101,9 +117,13 @@ tco_writer_open(int64 total_bytes)
 	writer->bulk = GetBulkInsertState();
 	writer->command = GetCurrentCommandId(true);
 	writer->batch_context =
-		AllocSetContextCreate(CurrentMemoryContext, "tco batch", ALLOCSET_DEFAULT_SIZES);
-	for (int i = 0; i < BATCH_ROWS; i++)
-		writer->slots[i] = table_slot_create(writer->table, &writer->estate->es_tupleTable);
+		GenerationContextCreate(CurrentMemoryContext, "tco batch", BATCH_BYTES + BATCH_BYTES / 4,
+								ALLOCSET_DEFAULT_INITSIZE, ALLOCSET_DEFAULT_MAXSIZE);
+	writer->incoming =
+		ExecInitExtraTupleSlot(writer->estate, RelationGetDescr(writer->table), &TTSOpsVirtual);
+	for (int i = 0; i < RUN_ROWS; i++)
+		writer->slots[i] = ExecInitExtraTupleSlot(writer->estate, RelationGetDescr(writer->table),
+												  &TTSOpsHeapTuple);
 
 	pgstat_progress_start_command(PROGRESS_COMMAND_COPY, RelationGetRelid(writer->table));
 	pgstat_progress_update_param(PROGRESS_COPY_COMMAND, PROGRESS_COPY_COMMAND_FROM);
@@ -112,15 +132,25 @@ tco_writer_open(int64 total_bytes)
 	return writer;
 }
 
-/* Write the batch. */
-static void
-flush(TcoWriter *writer)
+/* Order rows by their start, and else as they came. */
+static int
+compare_starts(const void *left, const void *right)
 {
-	MemoryContext caller = MemoryContextSwitchTo(writer->batch_context);
+	const Waiting *a = left;
+	const Waiting *b = right;
 
-	table_multi_insert(writer->table, writer->slots, writer->batch_rows, writer->command, 0,
-					   writer->bulk);
-	for (int i = 0; i < writer->batch_rows; i++)
+	return a->start != b->start ? (a->start < b->start ? -1 : 1) : a->arrival - b->arrival;
+}
+
+/* Insert up to RUN_ROWS rows, and free them. */
+static void
+insert_run(TcoWriter *writer, const Waiting *rows, int count)
+{
+	CHECK_FOR_INTERRUPTS();
+	for (int i = 0; i < count; i++)
+		ExecStoreHeapTuple(rows[i].tuple, writer->slots[i], true);
+	table_multi_insert(writer->table, writer->slots, count, writer->command, 0, writer->bulk);
+	for (int i = 0; i < count; i++)
 	{
 		if (writer->target->ri_NumIndices > 0 &&
 			tco_index_new_row(writer->target, writer->slots[i], writer->estate) != NIL)
@@ -128,41 +158,54 @@ flush(TcoWriter *writer)
 		ExecClearTuple(writer->slots[i]);
 		ResetPerTupleExprContext(writer->estate);
 	}
+}
+
+/* Write the batch. */
+static void
+flush(TcoWriter *writer)
+{
+	MemoryContext caller = MemoryContextSwitchTo(writer->batch_context);
+
+	qsort(writer->batch, writer->batch_rows, sizeof(Waiting), compare_starts);
+	for (int done = 0; done < writer->batch_rows; done += RUN_ROWS)
+		insert_run(writer, writer->batch + done, Min(RUN_ROWS, writer->batch_rows - done));
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(writer->batch_context);
-
-	writer->rows += writer->batch_rows;
 	writer->batch_rows = 0;
 	writer->batch_bytes = 0;
-	pgstat_progress_update_param(PROGRESS_COPY_TUPLES_PROCESSED, writer->rows);
 }
 
 /* Add a charge, whose memory the caller may then free. */
 void
 tco_writer_add(TcoWriter *writer, const TcoCharge *row, int64 bytes_read)
 {
-	TupleTableSlot *slot = writer->slots[writer->batch_rows++];
+	TupleTableSlot *slot = ExecClearTuple(writer->incoming);
+	Waiting *waiting = &writer->batch[writer->batch_rows];
+	MemoryContext caller;
 
 	for (int i = 0; i < BILL_COLUMNS; i++)
 	{
 		slot->tts_isnull[i] = row->nulls[i];
 		slot->tts_values[i] = row->values[i];
-		if (row->nulls[i])
-			continue;
-		if (column_types[i] == TEXTOID)
+		if (!row->nulls[i] && column_types[i] == TEXTOID)
 			slot->tts_values[i] = CStringGetTextDatum(DatumGetCString(row->values[i]));
-		if (column_types[i] == TEXTOID || column_types[i] == TEXTARRAYOID ||
-			column_types[i] == JSONBOID)
-			writer->batch_bytes += VARSIZE(DatumGetPointer(slot->tts_values[i]));
 	}
 	ExecStoreVirtualTuple(slot);
 	if (slot->tts_tupleDescriptor->constr != NULL)
 		ExecConstraints(writer->target, slot, writer->estate);
-	ExecMaterializeSlot(slot);
+
+	caller = MemoryContextSwitchTo(writer->batch_context);
+	waiting->tuple = ExecCopySlotHeapTuple(slot);
+	MemoryContextSwitchTo(caller);
+	waiting->start = DatumGetTimestampTz(row->values[BILL_CHARGE_PERIOD_START]);
+	waiting->arrival = writer->batch_rows++;
+	writer->batch_bytes += waiting->tuple->t_len;
 
 	if (writer->batch_rows == BATCH_ROWS || writer->batch_bytes >= BATCH_BYTES)
-	{
 		flush(writer);
+	if (++writer->rows % RUN_ROWS == 0)
+	{
+		pgstat_progress_update_param(PROGRESS_COPY_TUPLES_PROCESSED, writer->rows);
 		pgstat_progress_update_param(PROGRESS_COPY_BYTES_PROCESSED, bytes_read);
 	}
 }

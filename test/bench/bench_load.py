@@ -137,7 +137,9 @@ def compare(title, header, make_line, columns, copy_options):
     small, _ = load(session, path, total, 2)
     path, total = write_file(header, make_line, rows)
     heading(f"{title}: {rows:,} rows, {os.path.getsize(path) / 1e6:,.0f} MB")
-    copy, _, _ = timed(session, f"COPY raw FROM '{path}' ({copy_options})", 2)
+    copy_sql = f"COPY raw FROM '{path}' ({copy_options})"
+    copy, _, _ = timed(session, copy_sql, 2)
+    copy_again, _ = session.time(f"DELETE FROM raw; {copy_sql}", runs=1)
     seconds, memory = load(session, path, total, 2)
     again, _ = session.time(f"SELECT FROM tco.load_billing('bench', '{path}')", runs=1)
     same_answer("the table", session.run(
@@ -145,11 +147,12 @@ def compare(title, header, make_line, columns, copy_options):
 
     figure("raw COPY", f"{copy:.2f} s")
     figure("load_billing", f"{seconds:.2f} s", f"{rows / seconds:,.0f} rows a second")
-    figure("  against COPY", f"{seconds / copy:.2f} x", target("2", seconds <= 2 * copy))
+    figure("  against COPY", f"{seconds / copy:.2f} x", target("1.5", seconds <= 1.5 * copy))
     figure("  against a tenth of the rows", f"{seconds / small:.1f} x",
            target("about 10", seconds <= 12 * small))
     figure("  peak private memory", f"{memory:.0f} MB", target("200", memory < 200))
     figure("the same file again, replacing the first", f"{again:.2f} s")
+    figure("  against DELETE and COPY", f"{again / copy_again:.2f} x")
     session.run("DROP TABLE raw")
     session.close()
     os.remove(path)
