@@ -15,6 +15,11 @@ GZIP = b"\x1f\x8b"
 LONG_FILE_BYTES = 300000
 SHARED = ["table", "cell", "*_scan"]
 
+# What no sample has: Google's columns of FOCUS, Python's escapes, and other numbers and dates.
+ODD_FOCUS = (b"ProviderName;ChargePeriodStart;BilledCost;x_ExportTime;x_Credits;x_Labels\n"
+             b"Google Cloud;20260304;1.234.567,5;2026-03-05 01:02:03 UTC;[{'Amount': '-2'}];"
+             rb"[{'Key': 'a\xe9\'\n', 'Value': None}, {'Key': 'b', 'Value': True}]")
+
 # Most of a small load's time goes to the SQL around the reader. This database does without it.
 HOLLOW = [
     "CREATE EXTENSION tco",
@@ -42,9 +47,10 @@ class File(Target):
 
     weight = 10
 
-    def __init__(self, name, sources, *samples):
+    def __init__(self, name, sources, *samples, more=()):
         self.name = f"{name}_file"
         self.seeds = [pathlib.Path("test/data", sample).read_bytes() for sample in samples]
+        self.seeds += more
         self.words = dictionary(*(f"src/load/{source}*.c" for source in sources.split() + SHARED))
 
     def damage(self, mutator, data):
@@ -137,7 +143,7 @@ class ClusterUse(File):
 
 
 TARGETS = [
-    Bill("focus", "focus charge", "focus.csv"),
+    Bill("focus", "focus charge", "focus.csv", more=[ODD_FOCUS]),
     Bill("google_json", "google charge", "google.ndjson"),
     Bill("google_csv", "google charge", "google_flat.csv"),
     Bill("cost_table", "cost_table", "cost_table.csv"),

@@ -18,6 +18,7 @@ DECISION_SOURCES = "src/cost/decision_input.c", "src/cost/scenario.c"
 READER = """"encoding": "LATIN1", "delimiter": ",", "decimal_mark": ".", "date_order": "mdy",
     "time_zone": "Europe/Berlin\""""
 READER_SOURCE = "src/load/options.c"
+ENCODINGS = "UTF8 SQL_ASCII WIN1252 KOI8R SJIS GB18030 JOHAB EUC_TW MULE_INTERNAL".split()
 CANCELLED = "57014"
 
 
@@ -29,6 +30,8 @@ class Options(Target):
     def __init__(self, name, call, seed, *sources, weight=2):
         self.name, self.call, self.seeds = f"{name}_options", call, [seed.encode()]
         self.words, self.weight = dictionary(*sources), weight
+        if READER_SOURCE in sources:
+            self.words += ENCODINGS
 
     def damage(self, mutator, data):
         return mutator.json(data.decode()).encode()
@@ -53,7 +56,7 @@ TARGETS = [
     Options("switching", f"switching_values({QUESTION}, 0.7, '2026-02-01', $1)", DECISION,
             *DECISION_SOURCES, weight=20),
     Options("simulate", f"simulate({QUESTION}, 0.7, $1::jsonb -> 'ranges', '2026-02-01', "
-            "$1::jsonb - 'ranges')",
+            "jsonb_build_object('cases', 5) || ($1::jsonb - 'ranges'))",
             """{"cases": 5, "seed": 1, "ranges": {"utilization": {"low": 0.2, "high": 0.9},
             "rent_growth": {"low": -0.2, "base": 0, "high": 0.1},
             "capex_factor": {"low": 0.5, "high": 2}, "lead_months": {"high": 9}}}""",
