@@ -70,18 +70,25 @@ reject_byte(const TcoInput *input, unsigned char byte, const char *encoding)
 		"options => '{\"encoding\": \"WIN1250\"}'.");
 }
 
-/* Add valid text to the window. */
+/* Add valid text to the window.  Most pairs of encodings convert only by way of UTF-8. */
 static void
 append_text(TcoInput *input, char *bytes, int length, int encoding)
 {
-	char *converted = encoding == GetDatabaseEncoding() || GetDatabaseEncoding() == PG_SQL_ASCII
-						  ? bytes
-						  : pg_any_to_server(bytes, length, encoding);
+	char *utf8 = bytes;
+	char *converted = bytes;
 
+	if (encoding != GetDatabaseEncoding() && GetDatabaseEncoding() != PG_SQL_ASCII)
+	{
+		utf8 =
+			(char *) pg_do_encoding_conversion((unsigned char *) bytes, length, encoding, PG_UTF8);
+		converted = pg_any_to_server(utf8, utf8 == bytes ? length : (int) strlen(utf8), PG_UTF8);
+	}
 	appendBinaryStringInfo(&input->text, converted,
 						   converted == bytes ? length : (int) strlen(converted));
-	if (converted != bytes)
+	if (converted != utf8)
 		pfree(converted);
+	if (utf8 != bytes)
+		pfree(utf8);
 }
 
 /* The UTF-16 unit at an offset in the raw bytes. */

@@ -45,8 +45,9 @@ tco_delivery_configure(TcoDelivery *delivery, TcoObject options)
 		delivery->delimiter = delimiters[choice][0];
 
 	delivery->encoding = encoding != NULL ? pg_char_to_encoding(encoding) : -1;
-	if (encoding != NULL && delivery->encoding < 0)
-		tco_reject("options.encoding", "an encoding that PostgreSQL knows",
+	if (encoding != NULL && (delivery->encoding < 0 ||
+							 strcmp(pg_encoding_to_char(delivery->encoding), "MULE_INTERNAL") == 0))
+		tco_reject("options.encoding", "an encoding that PostgreSQL can convert",
 				   psprintf("\"%s\"", encoding),
 				   "Give one such as UTF8, WIN1250 or SJIS. UTF-16 needs no option.");
 

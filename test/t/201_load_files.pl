@@ -94,6 +94,16 @@ is( sql("CREATE EXTENSION tco; @{[ load(scratch_file('named', encode('UTF-16LE',
 	"1|1\nt",
 	'text arrives in the encoding of the database');
 
+# The server has no direct conversion from Windows-1252 to Windows-1250.
+my $western = "BilledCost,ChargePeriodStart,BillingCurrency,SubAccountName\n1,2026-03-04,EUR,Z\x{FC}rich\n";
+is( sql("@{[ load(scratch_file('western', encode('cp1252', $western))) ]};
+		SELECT count(*) FROM tco.billing WHERE sub_account_name = U&'Z\\00FCrich'", 'polish'),
+	"1|1\n1",
+	'also from an encoding that converts only to UTF-8');
+like(eval { content($western, '{"encoding": "MULE_INTERNAL"}') } // $@,
+	qr/options.encoding must be an encoding that PostgreSQL can convert/,
+	'one that does not is refused');
+
 # A folder: 1 + ... + 1000 and 1 + ... + 10.
 scratch_file('delivery/part-1.csv.gz', packed(many_charges(1000)));
 scratch_file('delivery/part-3.csv', '');
