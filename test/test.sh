@@ -52,7 +52,8 @@ run_tap() {
 		PERL_TEST_HARNESS_DUMP_TAP="$SANDBOX/tap" prove -j"$(nproc)" "${files[@]}" || status=$?
 	cp -r "$SANDBOX"/log "$SANDBOX"/tmp_check/log "$logs/" 2>/dev/null || true
 	cat "$SANDBOX"/tap/test/t/*.pl >"$logs/tap.log"
-	bad=$(count '^not ok ' "$logs/tap.log")
+	# A file that dies prints no plan.
+	bad=$(($(count '^not ok ' "$logs/tap.log") + ${#files[@]} - $(count '^1\.\.[0-9]' "$logs/tap.log")))
 	skips=$(count '^ok .*# skip' "$logs/tap.log")
 	passed=$((passed + $(count '^ok ' "$logs/tap.log") - skips))
 	skipped=$((skips + $(count '^1\.\.0 # SKIP' "$logs/tap.log")))
