@@ -121,7 +121,7 @@ HEADLINES = {
     "headline: busy share": "SELECT sum(chip_hours) FILTER (WHERE state = 'busy') / "
                             "sum(chip_hours) FROM tco.report_daily_use WHERE state <> 'unknown'",
     **{f"all of report_{view}": f"TABLE tco.report_{view}" for view in [
-        "rent_curve", "clusters", "freshness", "commitments", "depreciation", "month_to_date",
+        "rent_curve", "cluster", "freshness", "commitment", "depreciation", "month_to_date",
         "cost_change", "trust"]},
 }
 
