@@ -80,7 +80,7 @@ SELECT pg_temp.refusals($$pg_temp.moment('03/04/2026', ';')$$, $$pg_temp.read(E'
 -- What people put around the rows. Only 1, 2 and 4 count.
 SELECT rows, billed_cost, notes FROM tco.load_billing('x', pg_temp.file(
 	'sep=;', '"Costs" for March', '', ' billed cost ; CHARGE_PERIOD_START;Sub Account Name;Effective Cost (USD);',
-	'---;---;---;---', '1;2026-03-04;Total;1', ';;;;', '   ', '# checked', '2; "2026-03-04" ;5" disk;2;;',
+	'---;---;---;---', '1;2026-03-04;Total;1', ';;;;', '   ', '```', '# checked', '2; "2026-03-04" ;5" disk;2;;',
 	'3;2026-03-04 Total;;3', '3;;Project A total;3', 'billed cost;CHARGE_PERIOD_START;Sub Account Name;Effective Cost (USD)',
 	'4;2026-03-05;NULL;4', '7;;Grand total;7'), 'USD');
 SELECT line, sub_account_name FROM tco.billing WHERE source = 'x' ORDER BY line;

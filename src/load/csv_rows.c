@@ -145,7 +145,7 @@ is_total(const TcoTable *table, int count)
 	return labelled && names == 1;
 }
 
-/* Is the row blank, a rule of dashes, a comment, or the header again? */
+/* Is the row blank, a rule, the end of a Markdown fence, a comment, or the header again? */
 static bool
 is_decoration(const TcoTable *table, int count)
 {
@@ -158,7 +158,7 @@ is_decoration(const TcoTable *table, int count)
 	{
 		const char *text = table->cells[i].text != NULL ? table->cells[i].text : "";
 
-		blank = blank && text[strspn(text, "-=_")] == '\0';
+		blank = blank && text[strspn(text, "-=_`")] == '\0';
 		header = header && strcmp(text, i < table->count ? table->columns[i].name : "") == 0;
 	}
 	return blank || header;
