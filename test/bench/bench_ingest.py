@@ -161,9 +161,13 @@ def many_passes(session):
     passes = max(scaled(150), 20)
     heading(f"Ingest: {passes} passes over 20 TPUs in one project, one a second")
     _, after = watch(session, passes)
-    early, late = (statistics.median(after[passes * part // 10:][:passes // 10]) for part in (1, 9))
-    figure("memory in the last tenth of the passes", f"{late:.2f} MB",
-           f"against {early:.2f} MB in the second " + target("flat", late < early + 0.5))
+
+    # The heap also takes a single step up when a pass is the largest so far. A leak keeps rising.
+    tenths = [statistics.median(after[passes * part // 10:][:passes // 10]) for part in range(10)]
+    growth = statistics.median(b - a for a, b in zip(tenths, tenths[1:])) * 1024 / (passes / 10)
+    figure("memory in the last tenth of the passes", f"{tenths[9]:.1f} MB",
+           f"against {tenths[1]:.1f} MB in the second")
+    figure("  median growth in a pass", f"{growth:.1f} kB", target("under 4 kB", growth < 4))
 
 
 def usage(tpus, start, stop):
