@@ -41,7 +41,10 @@ WHERE relnamespace = 'tco'::regnamespace AND relkind = 'c'
 SELECT identity AS misnamed_aggregate FROM routine WHERE schema = 'tco' AND (prokind = 'a') <> (proname ~ '_agg$');
 SELECT relname, attname AS misnamed_boolean FROM public_column WHERE (type = 'boolean') <> (attname ~ '^is_');
 SELECT relname, attname AS misnamed_time FROM public_column
-WHERE attname ~ '_(at|time)$' AND type <> 'timestamp with time zone' OR attname ~ '_(on|date)$' AND type <> 'date';
+WHERE (type = 'timestamp with time zone') <> (attname ~ '(_at|_time|^hour|(first|last)_hour|since|^valid_from|^valid_to)$')
+	AND (relname, attname ~ '_period_(start|end)$') <> ('billing', true);
+SELECT relname, attname AS misnamed_date FROM public_column
+WHERE (type = 'date') <> (attname ~ '(_on|_date|day|month|^as_of)$');
 SELECT relname, attname AS number_that_is_not_numeric FROM public_column
 WHERE type IN ('smallint', 'integer', 'bigint', 'real', 'double precision', 'money');
 SELECT identity AS options_are_not_last FROM routine
@@ -57,11 +60,12 @@ WHERE relkind = 'r' AND relreplident = 'd' AND NOT EXISTS (SELECT FROM pg_index 
 
 SELECT identity AS writable_by_public FROM relation
 WHERE has_table_privilege('public', oid, 'INSERT, UPDATE, DELETE, TRUNCATE, TRIGGER, REFERENCES')
+	OR has_any_column_privilege('public', oid, 'INSERT, UPDATE, REFERENCES')
 	OR CASE relkind WHEN 'S' THEN has_sequence_privilege('public', oid, 'USAGE') END;
 SELECT nspname AS open_to_public FROM pg_namespace
 WHERE nspname IN ('tco', 'tco_internal') AND has_schema_privilege('public', oid, 'CREATE');
 SELECT identity AS may_write_and_is_public FROM routine
-WHERE (provolatile = 'v' OR prosecdef) AND prorettype <> 'trigger'::regtype AND has_function_privilege('public', oid, 'EXECUTE');
+WHERE (provolatile = 'v' OR prosecdef) AND has_function_privilege('public', oid, 'EXECUTE');
 
 SELECT identity AS depends_on_the_search_path FROM routine
 WHERE (prosecdef OR lanname NOT IN ('c', 'internal') AND prosqlbody IS NULL)

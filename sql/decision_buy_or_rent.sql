@@ -9,12 +9,12 @@ CREATE TEMP TABLE example AS SELECT '{"accelerator": "h100", "count": 1000,
 
 -- The keys: owning is 3,731,816 ahead, and 4,121,185 behind at 10%; the reservation is 137,970,000.
 SELECT b.* FROM example, tco.buy_or_rent(c, pg_temp.rates(4.50, NULL, 5.25), 'p', 'r', 0.75) b;
-SELECT plan, verdict, round(margin) AS margin, crossover_month
+SELECT plan, verdict, round(margin) AS margin, crossover_months
 FROM example, tco.buy_or_rent(c, '[]', 'p', 'r', 0.75, options => '{"annual_rate": 0.1, "on_demand_rate": 4.50}') WHERE verdict IS NOT NULL;
 
 -- Owning at 56M and 15.75M a year saves 34,720,000 against the reservation, which it passes when
 -- 56M / (3,832,500 - 1,312,500 a month) = 22.2 months have gone.
-SELECT plan, rival, margin, crossover_month FROM tco.buy_or_rent('{"accelerator": "h100", "count": 1000,
+SELECT plan, rival, margin, crossover_months FROM tco.buy_or_rent('{"accelerator": "h100", "count": 1000,
 	"capex": [{"amount": 56000000, "life": "3 years"}], "opex": [{"price": "15750000 USD/year"}]}',
 	pg_temp.rates(12.29, NULL, 5.25), 'p', 'r', 0.75) WHERE verdict = 'wins';
 
@@ -23,7 +23,7 @@ SELECT chips FROM example, tco.buy_or_rent(c, pg_temp.rates(4.50, NULL, NULL), '
 
 -- The day of the commitment key, 1,095 times: 8 chips, and 518.40 against 556.80 a day.
 CREATE TEMP TABLE day AS SELECT array_fill(0.0, '{4}') || array_fill(8.0, '{6}') || array_fill(16.0, '{10}') || array_fill(64.0, '{4}') AS demand;
-SELECT plan, verdict, chips, round(present_cost / 1095, 2) AS a_day, payback_month, reason
+SELECT plan, verdict, chips, round(present_cost / 1095, 2) AS a_day, payback_months, reason
 FROM example, day, tco.buy_or_rent(c, pg_temp.rates(1.20, 0.80, NULL), 'p', 'r', demand);
 
 -- One chip always wanted. A term is owed in full, and a renewal is at that year's price:
@@ -50,7 +50,7 @@ CREATE TEMP TABLE factors AS SELECT '{"accelerator": "h100", "count": 64,
 	"maintenance_downtime": 0.01, "price_growth": 0.03, "lead_time": "4 months", "setup_cost": 50000}'::tco.cluster AS c,
 	ARRAY(SELECT 30 + 25 * (h % 24 > 8)::int + pg_temp.draw('demand', h, 3000) / 100.0 FROM generate_series(1, 1000) h) AS demand,
 	pg_temp.rates(4.8, 3.3, 2.75) AS catalog, '{"annual_rate": 0.08, "rent_growth": -0.1}'::jsonb AS options;
-SELECT abs(b.saving - a.npv) <= 0.000001 AS same_npv, b.payback_month = a.discounted_payback_month AS same_payback, a.npv > 0 AS pays
+SELECT abs(b.saving - a.npv) <= 0.000001 AS same_npv, b.payback_months = a.discounted_payback_months AS same_payback, a.npv > 0 AS pays
 FROM factors, tco.buy_or_rent(c, catalog, 'p', 'r', 0.8, options => options) b,
 	tco.appraisal(c, '3 years', 0.08, '4.8 USD/chip-hour', '{"utilization": 0.8, "rent_growth": -0.1}') a
 WHERE plan = 'own';

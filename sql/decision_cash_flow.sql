@@ -9,15 +9,15 @@ FROM example, tco.appraisal(c, '3 years', 0, '4.50 USD/chip-hour') plain,
 	('ahead', plain.npv, 3731816.000000),
 	('behind once discounted', discounted.npv, -4121185),
 	('levelized without discounting is the cost per used hour', plain.levelized_cost, 4.3107),
-	('payback: 55M / 1,631,439.33 a month', plain.payback_month, 34),
+	('payback: 55M / 1,631,439.33 a month', plain.payback_months, 34),
 	('XNPV', (SELECT tco.npv_agg(day::date, flow, 0.1) FROM (VALUES ('2026-01-01', -100000), ('2026-07-01', 40000),
 		('2027-01-01', 40000), ('2028-01-01', 40000)) f (day, flow)), 7574.93)
 ) AS t (key, got, want);
-SELECT discounted_payback_month AS never, irr_status,
+SELECT discounted_payback_months AS never, irr_status,
 	abs((tco.appraisal(c, '3 years', irr, '4.50 USD/chip-hour')).npv) < 0.001 AS npv_is_0_at_irr
 FROM example, tco.appraisal(c, '3 years', 0.1, '4.50 USD/chip-hour');
-SELECT npv, irr, irr_status, payback_month, reason FROM example, tco.appraisal(c, '4 years');
-SELECT irr, irr_status, payback_month, reason FROM example, tco.appraisal(c, '3 years', 0, '1 USD/chip-hour');
+SELECT npv, irr, irr_status, payback_months, reason FROM example, tco.appraisal(c, '4 years');
+SELECT irr, irr_status, payback_months, reason FROM example, tco.appraisal(c, '3 years', 0, '1 USD/chip-hour');
 
 -- Of the assets that sell for their salvage with life left, the one that loses most is named.
 SELECT reason FROM tco.appraisal('{"accelerator": "x", "count": 1, "utilization": 1, "lead_time": "2 months", "capex": [

@@ -48,7 +48,7 @@ SET timezone = UTC;
 SELECT split_part(pg_temp.error_of(statement), E'\n', 1) AS error FROM unnest(ARRAY[
 	$$UPDATE tco.named_cluster SET retired_on = '300000-01-01'$$,
 	$$UPDATE tco.named_cluster SET definition = definition::jsonb || '{"in_service": "0026-01-01"}'$$,
-	$$INSERT INTO tco.team_rule (priority, team, valid_to) VALUES (1, 'a', '300000-01-01')$$,
+	$$INSERT INTO tco.team_rule (priority, team, to_date) VALUES (1, 'a', '300000-01-01')$$,
 	$$INSERT INTO tco.cluster_use VALUES ('lab', '294276-12-31 23:00', 'a', 1, 1, 0)$$]) statement;
 
 SELECT pg_temp.errors_of(

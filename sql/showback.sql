@@ -137,7 +137,12 @@ SELECT story, expected, t.* FROM (VALUES
 		'2026-03-01,2026-03-02,ml,,<use>,192,Hours,0,0;2026-03-01,2026-03-02,admin,,<fee>,384,Hours,190,190;<end>')
 ) s (story, expected, chips, rows), pg_temp.total_with(rows, chips) t;
 
--- TPUs of unknown size have no hours to share the bill by, so it counts as it is.
+-- A TPU of unknown size has no hours to share the bill by, so the 200 does not all go to the other one.
+-- That one's second day adds 115.20.
+UPDATE tco_internal.tpu SET chips = NULL WHERE tpu_id = 1;
+SELECT total FROM pg_temp.total_with('2026-03-01,2026-03-02,ml,us-west4,<use>,192,Hours,200,200;<end>', 0);
+SELECT team, trim_scale(sum(cost)) AS cost, trim_scale(sum(idle_cost)) AS idle
+FROM tco_internal.spend_of_day('2026-03-01', tco_internal.use_of_day('2026-03-01')) WHERE provider = 'gcp' GROUP BY 1;
 UPDATE tco_internal.tpu SET chips = NULL;
 SELECT total FROM pg_temp.total_with('2026-03-01,2026-03-02,ml,us-west4,<use>,192,Hours,200,200;<end>', 0);
 
@@ -146,6 +151,8 @@ CALL tco.refresh_reports();
 SELECT team, cost, currency, unsized_hours FROM tco.showback('2026-03-01', '2026-04-01') WHERE unsized_hours > 0;
 SELECT team, cost, currency, unsized_hours FROM tco.report_showback WHERE unsized_hours > 0 ORDER BY team;
 SELECT month, unsized_hours FROM tco.report_trust WHERE unsized_hours > 0;
+SELECT day, sum(unsized_hours) FROM tco.report_daily_cost WHERE unsized_hours > 0 GROUP BY 1;
+SELECT pool, cost, unsized_hours FROM tco.ledger_rates('2026-03-02', '2026-03-03') WHERE unsized_hours > 0;
 
 SELECT pg_temp.errors_of(
 	$$tco.showback('2026-03-01', '2026-04-01', '{"idel": "apart"}')$$,
@@ -154,5 +161,5 @@ SELECT pg_temp.errors_of(
 SELECT pg_temp.error_of('INSERT INTO tco.team_rule ' || rule) FROM unnest(ARRAY[
 	$$(priority, project) VALUES (1, 'ml')$$,
 	$$(priority, team, value) VALUES (1, 'a', 'b')$$,
-	$$(priority, team, valid_from, valid_to) VALUES (1, 'a', '2026-01-01', '2026-01-01')$$]) rule;
+	$$(priority, team, from_date, to_date) VALUES (1, 'a', '2026-01-01', '2026-01-01')$$]) rule;
 ROLLBACK;

@@ -22,13 +22,11 @@ BEGIN
 	IF FOUND THEN
 		RAISE insufficient_privilege USING
 			MESSAGE = pg_catalog.format('schema tco exists, and %s owns it or can create objects in it', role_name),
-			HINT = 'Rename or drop that schema. Only superusers may own it or create objects in it.';
+			HINT = 'Rename or drop that schema, or undo ALTER DEFAULT PRIVILEGES ON SCHEMAS. '
+				'Only superusers may own it or create objects in it.';
 	END IF;
 END
 $$;
 
 CREATE SCHEMA tco_internal;
 COMMENT ON SCHEMA tco_internal IS 'helpers and storage of tco, which may change in any release';
-
--- Everyone may call the pure functions. Tables and views have privileges of their own.
-GRANT USAGE ON SCHEMA tco, tco_internal TO PUBLIC;

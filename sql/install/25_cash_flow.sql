@@ -27,8 +27,8 @@ CREATE TYPE tco.appraisal_result AS (
 	npv numeric,
 	irr numeric,
 	irr_status text,
-	payback_month numeric,
-	discounted_payback_month numeric,
+	payback_months numeric,
+	discounted_payback_months numeric,
 	book_value numeric,
 	currency text,
 	reason text

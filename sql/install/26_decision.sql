@@ -10,9 +10,9 @@ CREATE TYPE tco.buy_or_rent_result AS (
 	coverage numeric,
 	rival text,
 	margin numeric,
-	crossover_month numeric,
+	crossover_months numeric,
 	saving numeric,
-	payback_month numeric,
+	payback_months numeric,
 	currency text,
 	reason text
 );

@@ -57,4 +57,3 @@ COMMENT ON COLUMN tco.accelerator.watts IS 'power of the chip without its host; 
 COMMENT ON COLUMN tco.accelerator.memory_gb IS 'memory of the chip';
 COMMENT ON COLUMN tco.accelerator.bf16_tflops IS 'peak dense BF16 TFLOPS; NULL if unpublished';
 COMMENT ON COLUMN tco.accelerator.source IS 'where the figures are from';
-GRANT SELECT ON tco.accelerator TO PUBLIC;

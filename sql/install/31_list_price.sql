@@ -321,4 +321,3 @@ COMMENT ON COLUMN tco.list_price.valid_from IS 'NULL for the first price of a ke
 COMMENT ON COLUMN tco.list_price.valid_to IS 'NULL for the latest price of a key';
 COMMENT ON COLUMN tco.list_price.as_of IS 'when the source showed it; NULL if the source has no date';
 COMMENT ON COLUMN tco.list_price.source IS 'where it is from';
-GRANT SELECT ON tco.list_price TO PUBLIC;

@@ -99,7 +99,6 @@ END
 $$;
 COMMENT ON FUNCTION tco.set_price(text, text, text, text, text, tco.price, timestamptz, text) IS
 	'record a price from a time until the next recorded change, ending the price before it';
-REVOKE EXECUTE ON FUNCTION tco.set_price FROM PUBLIC;
 
 CREATE FUNCTION tco_internal.read_catalog(name text) RETURNS tco.price_catalog
 LANGUAGE sql STABLE STRICT PARALLEL SAFE

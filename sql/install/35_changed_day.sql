@@ -25,4 +25,3 @@ BEGIN ATOMIC
 	ON CONFLICT (origin, day) DO UPDATE SET version = excluded.version;
 END;
 COMMENT ON FUNCTION tco_internal.note_change(text, date[]) IS 'record that some UTC days have changed';
-REVOKE EXECUTE ON FUNCTION tco_internal.note_change(text, date[]) FROM PUBLIC;

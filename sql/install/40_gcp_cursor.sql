@@ -33,5 +33,3 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION tco_internal.reread_usage(text, text, timestamptz) IS
 	'have the metrics of one kind of TPU in a project read from a time on';
-
-REVOKE EXECUTE ON FUNCTION tco_internal.set_cursor, tco_internal.reread_usage FROM PUBLIC;

@@ -4,7 +4,7 @@
 CREATE FUNCTION tco_internal.shell_word(word text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE WHEN word COLLATE "C" ~ '^[A-Za-z0-9_.:/-]+$' THEN word
-	ELSE '''' || replace(word, '''', '''\''''') || '''' END;
+	ELSE '''' || replace(word, '''', $$'\''$$) || '''' END;
 COMMENT ON FUNCTION tco_internal.shell_word(text) IS 'text as one word for a POSIX shell';
 
 CREATE FUNCTION tco_internal.gcloud(command text, name text, project text, place_flag text, place text)

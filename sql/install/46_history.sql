@@ -83,8 +83,3 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION tco_internal.delete_tpu(bigint, timestamptz) IS 'record that a TPU is gone';
-
-REVOKE EXECUTE ON FUNCTION
-	tco_internal.note_period, tco_internal.end_span, tco_internal.start_span, tco_internal.start_or_stop,
-	tco_internal.delete_tpu
-FROM PUBLIC;

@@ -140,5 +140,3 @@ END
 $$;
 COMMENT ON FUNCTION tco_internal.see_tpu(tco_internal.sighting, boolean, timestamptz, interval) IS
 	'bring the record of one listed TPU up to date, and return its id';
-
-REVOKE EXECUTE ON FUNCTION tco_internal.find_tpu, tco_internal.add_tpu, tco_internal.see_tpu FROM PUBLIC;

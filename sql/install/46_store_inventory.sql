@@ -64,5 +64,3 @@ END
 $$;
 COMMENT ON FUNCTION tco_internal.store_assets(text, timestamptz, interval, jsonb, jsonb, boolean) IS
 	'record a scope''s listing from Cloud Asset Inventory';
-
-REVOKE EXECUTE ON FUNCTION tco_internal.store_nodes, tco_internal.store_assets FROM PUBLIC;

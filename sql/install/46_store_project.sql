@@ -68,5 +68,3 @@ END
 $$;
 COMMENT ON FUNCTION tco_internal.store_projects(text, jsonb, boolean) IS
 	'record the projects of a scope''s assets, and return those whose nodes should be listed';
-
-REVOKE EXECUTE ON FUNCTION tco_internal.learn_project, tco_internal.store_projects FROM PUBLIC;

@@ -39,5 +39,3 @@ END
 $$;
 COMMENT ON FUNCTION tco_internal.store_skus(text, timestamptz, integer, jsonb) IS
 	'record the prices that have changed in catalog fetched, and say which were skipped';
-
-REVOKE EXECUTE ON FUNCTION tco_internal.store_skus FROM PUBLIC;

@@ -169,5 +169,3 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION tco_internal.replace_usage IS 'put new rows in the place of a window''s stored ones';
-
-REVOKE EXECUTE ON FUNCTION tco_internal.usage_to_read, tco_internal.store_usage, tco_internal.replace_usage FROM PUBLIC;

@@ -42,5 +42,3 @@ COMMENT ON COLUMN tco.ingest_run.rows IS 'the resources, points or prices that i
 COMMENT ON COLUMN tco.ingest_run.message IS 'what went wrong, or what was left out';
 COMMENT ON COLUMN tco.ingest_run.requests IS 'its HTTP requests, retries included';
 COMMENT ON COLUMN tco.ingest_run.pass_at IS 'when its pass began';
-
-REVOKE EXECUTE ON FUNCTION tco_internal.log_step FROM PUBLIC;

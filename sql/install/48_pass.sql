@@ -4,7 +4,6 @@
 CREATE PROCEDURE tco.ingest()
 	AS 'MODULE_PATHNAME', 'tco_ingest' LANGUAGE C;
 COMMENT ON PROCEDURE tco.ingest() IS 'read Google Cloud once, now; call it outside a transaction block';
-REVOKE EXECUTE ON PROCEDURE tco.ingest() FROM PUBLIC;
 
 CREATE FUNCTION tco_internal.begin_pass(at timestamptz) RETURNS SETOF text
 LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
@@ -60,5 +59,3 @@ BEGIN ATOMIC
 	FROM (SELECT *, row_number() OVER () AS number FROM open JOIN added USING (subject, rule)) o;
 END;
 COMMENT ON FUNCTION tco_internal.finish_pass(interval) IS 'drop what has aged out, and announce and count new findings';
-
-REVOKE EXECUTE ON FUNCTION tco_internal.begin_pass, tco_internal.finish_pass FROM PUBLIC;

@@ -199,7 +199,6 @@ END
 $$;
 COMMENT ON FUNCTION tco.reclassify_billing() IS
 	'apply the present accelerator rules to all loaded bills; returns the number of rows changed';
-REVOKE EXECUTE ON FUNCTION tco.reclassify_billing() FROM PUBLIC;
 
 -- The rows are grouped first, so that the patterns run once for each kind of charge.
 CREATE VIEW tco.billing_unmatched AS
@@ -220,10 +219,10 @@ CROSS JOIN LATERAL (
 	OFFSET 0
 ) AS w (words)
 WHERE w.words ~ ANY (ARRAY[
-		' (gpus?|tpu\w*|nvidia|tesla|rtx|radeon|gaudi\d?|trainium\d?|inferentia\d?|a[2-9]\w* instance) ',
-		' (g?[bh][1-9]00|[av]100|a10g?|l40s?|mi[2-9]\d\dx?) ',
-		' (p|g|gr|trn|inf|dl)\d\w*( g?b\d+)? (\d*xlarge|metal) ',
-		' n[cdv]\d+[a-z]+\w* '])
+		$$ (gpus?|tpu\w*|nvidia|tesla|rtx|radeon|gaudi\d?|trainium\d?|inferentia\d?|a[2-9]\w* instance) $$,
+		$$ (g?[bh][1-9]00|[av]100|a10g?|l40s?|mi[2-9]\d\dx?) $$,
+		$$ (p|g|gr|trn|inf|dl)\d\w*( g?b\d+)? (\d*xlarge|metal) $$,
+		$$ n[cdv]\d+[a-z]+\w* $$])
 	AND NOT EXISTS (
 		SELECT FROM tco_internal.ordered_rule r
 		WHERE r.accelerator IS NULL AND coalesce(r.provider, k.provider) = k.provider

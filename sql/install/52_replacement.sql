@@ -288,11 +288,3 @@ END
 $$;
 COMMENT ON FUNCTION tco_internal.merge_azure(bigint) IS
 	'hide or show actual costs in the months of a load, and return the days that changed';
-
-REVOKE EXECUTE ON FUNCTION
-	tco_internal.delete_span(tco_internal.live_month, tstzrange),
-	tco_internal.delete_repeats(bigint, bigint[], date, tstzrange, tstzrange),
-	tco_internal.record_deletions(tco_internal.deletion[]),
-	tco_internal.merge_azure(bigint),
-	tco_internal.replace_month(tco_internal.live_month, text)
-FROM PUBLIC;

@@ -125,12 +125,3 @@ END
 $$;
 COMMENT ON FUNCTION tco.unload_billing(numeric) IS
 	'remove the rows of a load, and return their number; what it replaced does not come back';
-
-REVOKE EXECUTE ON FUNCTION
-	tco.load_billing(text, text, text, jsonb),
-	tco.load_billing(text, oid, text, jsonb),
-	tco.unload_billing(numeric),
-	tco_internal.claim_source(text),
-	tco_internal.begin_load(text, text),
-	tco_internal.finish_load(bigint, text, text, text, date[], text)
-FROM PUBLIC;

@@ -200,13 +200,3 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION tco.load_prices(text, oid, text, jsonb) IS
 	'load SkyPilot''s vms.csv or a price sheet in a large object into a catalog';
-
-REVOKE EXECUTE ON FUNCTION
-	tco.load_prices(text, text, text, jsonb),
-	tco.load_prices(text, oid, text, jsonb),
-	tco_internal.read_prices(text, text, jsonb),
-	tco_internal.read_prices(oid, text, jsonb),
-	tco_internal.store_price(text, tco_internal.price_line, boolean),
-	tco_internal.close_prices(text, tco_internal.price_line[]),
-	tco_internal.store_prices(text, tco_internal.price_line[])
-FROM PUBLIC;

@@ -60,7 +60,6 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION tco_internal.note_cluster_use() IS 'record which days of tco.cluster_use a statement changed';
-REVOKE EXECUTE ON FUNCTION tco_internal.note_cluster_use() FROM PUBLIC;
 
 CREATE TRIGGER note_insert AFTER INSERT ON tco.cluster_use REFERENCING NEW TABLE new_rows
 	EXECUTE FUNCTION tco_internal.note_cluster_use();

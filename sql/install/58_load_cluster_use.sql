@@ -97,11 +97,3 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION tco.load_cluster_use(oid, jsonb) IS
 	'load hourly use from a large object, replacing those hours of its clusters';
-
-REVOKE EXECUTE ON FUNCTION
-	tco.load_cluster_use(text, jsonb),
-	tco.load_cluster_use(oid, jsonb),
-	tco_internal.read_cluster_use(text, jsonb),
-	tco_internal.read_cluster_use(oid, jsonb),
-	tco_internal.store_cluster_use(text, oid, jsonb)
-FROM PUBLIC;

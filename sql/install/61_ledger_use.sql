@@ -9,6 +9,7 @@ CREATE TYPE tco.ledger_rates_result AS (
 	busy_chip_hours numeric,
 	unknown_chip_hours numeric,
 	unpriced_chip_hours numeric,
+	unsized_hours numeric,
 	cost numeric,
 	per_paid_hour numeric,
 	per_allocated_hour numeric,
@@ -23,7 +24,8 @@ LANGUAGE sql STABLE STRICT PARALLEL SAFE ROWS 10 SET jit = off
 BEGIN ATOMIC
 	SELECT CASE kind WHEN 'owned' THEN name ELSE provider END, accelerator,
 		trim_scale(sum(chip_hours)), trim_scale(sum(allocated_chip_hours)), trim_scale(sum(busy_chip_hours)),
-		trim_scale(sum(unknown_chip_hours)), trim_scale(sum(unpriced_chip_hours)), trim_scale(sum(cost)),
+		trim_scale(sum(unknown_chip_hours)), trim_scale(sum(unpriced_chip_hours)), count(*) - count(chip_hours),
+		trim_scale(sum(cost)),
 		tco_internal.ratio(sum(cost), sum(chip_hours - unpriced_chip_hours)),
 		tco_internal.ratio(sum(cost - CASE WHEN allocated_chip_hours = 0 THEN unknown_cost ELSE 0 END),
 			sum(allocated_chip_hours - unpriced_chip_hours)),
@@ -42,7 +44,7 @@ CREATE TYPE tco.avoidable_rent_result AS (
 	hour timestamptz,
 	accelerator text,
 	rented_chip_hours numeric,
-	free_chip_hours numeric,
+	unallocated_chip_hours numeric,
 	avoidable_chip_hours numeric,
 	avoidable_cost numeric,
 	currency text

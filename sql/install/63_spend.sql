@@ -77,6 +77,7 @@ COMMENT ON TYPE tco_internal.day_spend IS 'part of a day''s spend; its basis is 
  * Where a TPU is both metered and billed, the money comes from one side only. Until the bill has
  * completed the day that is the meter. After that it is the bill, whose rows for the same project,
  * region and accelerator are shared out over the metered rows, since those know team and idleness.
+ * Where one of those TPUs is of unknown size there are no shares, and the bill counts as it is.
  * Under a commitment the fee and the credits fall in different projects, so projects are pooled.
  *
  * A charge for more than a day always counts as it is, since no one day of the meter can replace it.
@@ -139,8 +140,10 @@ BEGIN ATOMIC
 	), place AS MATERIALIZED (
 		-- The places where the bill's rows give way to the meter's, or are shared out over them.
 		SELECT region, accelerator, project, pool, bool_and(settled) AS settled
-		FROM metered, the_day
-		WHERE kind <> 'owned' AND (settled OR NOT complete)
+		FROM (
+			SELECT *, bool_or(settled AND unsized_hours > 0) OVER (PARTITION BY region, accelerator, pool) AS lacks_size
+			FROM metered) m, the_day
+		WHERE kind <> 'owned' AND CASE WHEN settled THEN NOT lacks_size ELSE NOT complete END
 		GROUP BY 1, 2, 3, 4
 		HAVING sum(chip_hours) > 0
 	), matched AS MATERIALIZED (

@@ -79,7 +79,6 @@ BEGIN ATOMIC
 	GROUP BY kind, name, region, accelerator, currency;
 END;
 COMMENT ON FUNCTION tco_internal.roll_up(date) IS 'replace one day of every rollup';
-REVOKE EXECUTE ON FUNCTION tco_internal.roll_up(date) FROM PUBLIC;
 
 CREATE TABLE tco_internal.open_finding AS SELECT * FROM tco.tpu_finding WITH NO DATA;
 COMMENT ON TABLE tco_internal.open_finding IS 'tco.tpu_finding as of the last refresh';

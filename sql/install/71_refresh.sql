@@ -60,7 +60,7 @@ FROM (
 		SELECT accelerator FROM tco.accelerator WHERE vendor <> 'Google')
 	UNION ALL
 	SELECT ('rule', priority, team, project, label, value)::text, false,
-		tstzrange(tco_internal.midnight(valid_from), tco_internal.midnight(valid_to))
+		tstzrange(tco_internal.midnight(from_date), tco_internal.midnight(to_date))
 	FROM tco.team_rule
 	UNION ALL
 	SELECT ('long charge', project, region, accelerator, is_fee)::text, false, tstzrange(charge_period_start, charge_period_end)
@@ -101,7 +101,6 @@ BEGIN ATOMIC
 	ON CONFLICT DO NOTHING;
 END;
 COMMENT ON FUNCTION tco_internal.note_stale_days() IS 'queue the days whose inputs have changed';
-REVOKE EXECUTE ON FUNCTION tco_internal.note_stale_days() FROM PUBLIC;
 
 CREATE FUNCTION tco_internal.refresh_step(rebuild boolean) RETURNS boolean
 LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE SECURITY DEFINER
@@ -145,9 +144,7 @@ END
 $$;
 COMMENT ON FUNCTION tco_internal.refresh_step(boolean) IS
 	'redo stale days, newest first, for about five seconds; true when none is left';
-REVOKE EXECUTE ON FUNCTION tco_internal.refresh_step(boolean) FROM PUBLIC;
 
 CREATE PROCEDURE tco.refresh_reports(options jsonb = '{}')
 	AS 'MODULE_PATHNAME', 'tco_refresh_reports' LANGUAGE C;
 COMMENT ON PROCEDURE tco.refresh_reports(jsonb) IS 'bring the report views up to date, redoing the days that changed';
-REVOKE EXECUTE ON PROCEDURE tco.refresh_reports(jsonb) FROM PUBLIC;

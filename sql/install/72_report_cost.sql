@@ -3,7 +3,7 @@
 
 CREATE VIEW tco.report_daily_cost AS
 SELECT day, month, provider, coalesce(accelerator, '(none)') AS accelerator, coalesce(project, '(none)') AS project,
-	team, basis, cost, idle_cost, currency, chip_hours, unpriced_chip_hours
+	team, basis, cost, idle_cost, currency, chip_hours, unpriced_chip_hours, unsized_hours
 FROM tco_internal.daily_cost;
 COMMENT ON VIEW tco.report_daily_cost IS 'all spend by day, provider, accelerator, project and team, counted once';
 COMMENT ON COLUMN tco.report_daily_cost.day IS 'the UTC day';
@@ -19,6 +19,8 @@ COMMENT ON COLUMN tco.report_daily_cost.idle_cost IS 'the part of cost that was 
 COMMENT ON COLUMN tco.report_daily_cost.currency IS 'of the costs';
 COMMENT ON COLUMN tco.report_daily_cost.chip_hours IS 'paid for';
 COMMENT ON COLUMN tco.report_daily_cost.unpriced_chip_hours IS 'the part of chip_hours that cost leaves out';
+COMMENT ON COLUMN tco.report_daily_cost.unsized_hours IS
+	'hours in which a TPU of unknown size ran, for each TPU and plan; they are in no cost';
 
 CREATE VIEW tco.report_month_to_date AS
 WITH today AS (

@@ -39,11 +39,11 @@ COMMENT ON COLUMN tco.report_trust.unmeasured_cost IS 'for accelerator hours not
 COMMENT ON COLUMN tco.report_trust.currency IS 'of the costs';
 COMMENT ON COLUMN tco.report_trust.unpriced_chip_hours IS 'use that has no price, and so is in no cost';
 COMMENT ON COLUMN tco.report_trust.unsized_hours IS
-	'hours in which a TPU of unknown size ran, counted once for each; they are in no cost';
+	'hours in which a TPU of unknown size ran, for each TPU and plan; they are in no cost';
 
 CREATE VIEW tco.report_freshness AS
-SELECT source, as_of, round(extract(epoch FROM now() - as_of) / 3600, 1) AS age_hours,
-	CASE WHEN as_of IS NULL THEN 'never' WHEN behind OR as_of < now() - allowed THEN 'stale' ELSE 'fresh' END AS status
+SELECT source, updated_at, round(extract(epoch FROM now() - updated_at) / 3600, 1) AS age_hours,
+	CASE WHEN updated_at IS NULL THEN 'never' WHEN behind OR updated_at < now() - allowed THEN 'stale' ELSE 'fresh' END AS status
 FROM (
 	SELECT 'reports', (SELECT finished_at FROM tco_internal.last_refresh), interval '2 hours',
 		(SELECT count(*) > 1 FROM tco_internal.stale_day)
@@ -64,11 +64,11 @@ FROM (
 	GROUP BY l.source
 	UNION ALL
 	SELECT 'cluster use', max(hour) + interval '1 hour', '48 hours', false FROM tco.cluster_use HAVING max(hour) IS NOT NULL
-) s (source, as_of, allowed, behind);
+) s (source, updated_at, allowed, behind);
 COMMENT ON VIEW tco.report_freshness IS 'how old each source of the reports is';
 COMMENT ON COLUMN tco.report_freshness.source IS
 	'the reports themselves, a scope, the fetched prices, a bill, or cluster use';
-COMMENT ON COLUMN tco.report_freshness.as_of IS 'the time up to which it has data';
+COMMENT ON COLUMN tco.report_freshness.updated_at IS 'the time up to which it has data';
 COMMENT ON COLUMN tco.report_freshness.age_hours IS 'how long ago that is';
 COMMENT ON COLUMN tco.report_freshness.status IS
 	'fresh, never, or stale: after 2 hours for reports and TPUs, 72 for a bill, else 48';

@@ -103,7 +103,7 @@ COMMENT ON COLUMN tco.report_showback.cost IS 'the sum of those three; NULL in a
 COMMENT ON COLUMN tco.report_showback.currency IS 'of the costs';
 COMMENT ON COLUMN tco.report_showback.unpriced_chip_hours IS 'use that cost leaves out';
 COMMENT ON COLUMN tco.report_showback.unsized_hours IS
-	'hours in which a TPU of unknown size ran, counted once for each; they are in no cost';
+	'hours in which a TPU of unknown size ran, for each TPU and plan; they are in no cost';
 COMMENT ON COLUMN tco.report_showback.policy IS 'who bears idle and shared cost';
 COMMENT ON COLUMN tco.report_showback.is_closed IS 'whether the row is frozen';
 
@@ -142,4 +142,3 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION tco.close_month(date) IS 'freeze a month''s showback for good, and return it';
-REVOKE EXECUTE ON FUNCTION tco.close_month(date) FROM PUBLIC;

@@ -9,9 +9,8 @@
 CREATE VIEW tco_internal.reader_mark AS SELECT;
 COMMENT ON VIEW tco_internal.reader_mark IS 'a role that is granted this is a reader';
 
-CREATE FUNCTION tco_internal.operator_mark() RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN true;
+CREATE FUNCTION tco_internal.operator_mark() RETURNS boolean LANGUAGE sql VOLATILE PARALLEL UNSAFE RETURN true;
 COMMENT ON FUNCTION tco_internal.operator_mark() IS 'a role that is granted this is an operator';
-REVOKE EXECUTE ON FUNCTION tco_internal.operator_mark() FROM PUBLIC;
 
 CREATE VIEW tco.grantee AS
 SELECT r.rolname::text AS role, min(m.access) AS access
@@ -51,7 +50,7 @@ SELECT 'operator', 'EXECUTE', 'ROUTINE ' || (pg_catalog.pg_identify_object(m.cla
 FROM member m
 JOIN pg_catalog.pg_proc p ON p.oid = m.objid AND m.classid = 'pg_catalog.pg_proc'::regclass
 WHERE NOT has_function_privilege('public', p.oid, 'EXECUTE') AND p.prorettype <> 'pg_catalog.trigger'::regtype
-	AND p.proname NOT IN ('grant_reader', 'grant_operator', 'revoke_access', 'extend_access', 'set_access');
+	AND p.proname NOT IN ('grant_reader', 'grant_operator', 'revoke_access', 'extend_access', 'set_access', 'reset_access');
 COMMENT ON VIEW tco_internal.privilege IS 'what each kind of access is made of; an operator is a reader too';
 
 CREATE FUNCTION tco_internal.set_access(role_name text, level text) RETURNS void
@@ -93,7 +92,3 @@ BEGIN ATOMIC
 	SELECT * FROM tco.grantee ORDER BY role;
 END;
 COMMENT ON FUNCTION tco.extend_access() IS 'give every reader and operator the objects that an update has added';
-
-REVOKE EXECUTE ON FUNCTION
-	tco_internal.set_access, tco.grant_reader, tco.grant_operator, tco.revoke_access, tco.extend_access
-FROM PUBLIC;

@@ -17,9 +17,9 @@ typedef struct PlanRow
 	Numeric coverage;
 	const char *rival;
 	Numeric margin;
-	Numeric crossover_month;
+	Numeric crossover_months;
 	Numeric saving;
-	Numeric payback_month;
+	Numeric payback_months;
 	const char *reason;
 } PlanRow;
 
@@ -141,9 +141,9 @@ compare(const TcoOutcome *outcome, TcoPlan plan)
 		.present_cost = tco_fixed_numeric(outcome->cost[plan]),
 		.rival = tco_plans[rival].name,
 		.margin = tco_fixed_numeric(margin),
-		.crossover_month = crossover(outcome, plan, rival),
+		.crossover_months = crossover(outcome, plan, rival),
 		.saving = tco_fixed_numeric(outcome->cost[TCO_ON_DEMAND] - outcome->cost[plan]),
-		.payback_month = crossover(outcome, plan, TCO_ON_DEMAND),
+		.payback_months = crossover(outcome, plan, TCO_ON_DEMAND),
 		.reason = explain(outcome, plan, tco_plans[rival].name, margin),
 	};
 
@@ -164,9 +164,9 @@ add_row(FunctionCallInfo fcinfo, const TcoDecision *decision, TcoPlan plan, Plan
 		tco_number(row.coverage),
 		tco_text(row.rival),
 		tco_number(row.margin),
-		tco_number(row.crossover_month),
+		tco_number(row.crossover_months),
 		tco_number(row.saving),
-		tco_number(row.payback_month),
+		tco_number(row.payback_months),
 		tco_text(decision->purchase->cluster->currency),
 		tco_text(row.reason),
 	};

@@ -89,7 +89,7 @@ TABLES = {
         FROM (SELECT *, month AS day FROM tco.report_trust) months
         WHERE {PERIOD} AND {CURRENCY} ORDER BY month DESC""",
     "Data freshness": """
-        SELECT source, to_char(as_of AT TIME ZONE 'UTC', 'YYYY-MM-DD HH24:MI'),
+        SELECT source, to_char(updated_at AT TIME ZONE 'UTC', 'YYYY-MM-DD HH24:MI'),
             to_char(age_hours, 'FM999,990.0'), status
         FROM tco.report_freshness ORDER BY status DESC, source""",
 }

@@ -31,7 +31,7 @@ SELECT tco.hourly_demand('h100', options => '{"cluster": "research"}') AS demand
 \echo
 SELECT plan, chips, to_char(present_cost, '99,999,999') AS "USD, discounted at 10%",
 	CASE verdict WHEN 'wins' THEN format('wins by %s, and leads from month %s',
-		to_char(margin, 'FM99,999,999'), crossover_month) ELSE verdict END AS verdict
+		to_char(margin, 'FM99,999,999'), crossover_months) ELSE verdict END AS verdict
 FROM example_question, tco.buy_or_rent(quote, rents, 'acme', 'us', demand, options => options);
 
 \echo 'With that size kept, any one of these would reverse it:'

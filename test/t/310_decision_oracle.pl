@@ -26,7 +26,7 @@ is( $node->safe_psql('postgres',
 foreach my $check (
 	[ 'sizes', 'chips = want_chips' ],
 	[ 'costs', 'abs(present_cost - want_cost) <= 0.00000051' ],
-	[ 'paybacks', 'payback_month = want_payback' ])
+	[ 'paybacks', 'payback_months = want_payback' ])
 {
 	is($node->safe_psql('postgres', "SELECT * FROM result WHERE ($check->[1]) IS NOT TRUE"),
 		'', "$check->[0] equal brute force");

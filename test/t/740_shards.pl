@@ -77,6 +77,7 @@ foreach my $case (
 	[ 'cost_agg', $cost, qr/\.\d{12},USD,/ ],
 	[ 'amortized_cost_agg', $amortized, qr/\d\.\d+$/m ],
 	[ 'amortized_cost_agg without text', $amortized =~ s/, method//r, qr/\d\.\d+$/m ],
+	[ 'cost_agg up to now', $cost =~ s/FROM usage/FROM usage WHERE from_time < (SELECT now())/r, qr/\.\d{12},USD,/ ],
 	[ 'the grand total', $grand_total, qr/^USD\|\d+\.\d+\|[1-9]/ ])
 {
 	my ($name, $query, $digits) = @$case;
@@ -104,6 +105,8 @@ foreach my $case (
 	[ 'a subquery', $cost =~ s/\(SELECT tco.catalog\(\)\)/tco.catalog()/r, $setting ],
 	[ 'a key from a column', $cost =~ s/region, accelerator, plan/'r1', 'chip', 'spot'/r, $setting ],
 	[ 'a method from a column', $amortized =~ s/method/'straight_line'/r, $setting ],
+	[ 'immutable functions', $cost =~ s/to_time/coalesce(to_time, now())/r, $setting ],
+	[ 'a stored month', $cost =~ s/BY site/BY date_trunc('month', from_time AT TIME ZONE 'UTC'), site/r, $setting ],
 	[ 'the setting', $cost, '' ],
 	[ 'the partition key', $cost =~ s/site, //gr, $setting ])
 {

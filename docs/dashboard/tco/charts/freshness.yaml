@@ -4,7 +4,7 @@ viz_type: table
 params:
   viz_type: table
   query_mode: raw
-  all_columns: [source, as_of, age_hours, status]
+  all_columns: [source, updated_at, age_hours, status]
   order_by_cols: ['["status", false]', '["source", true]']
   adhoc_filters: []
   row_limit: 10000

@@ -2,7 +2,7 @@ table_name: report_freshness
 schema: tco
 columns:
 - {column_name: source, type: TEXT, verbose_name: Source}
-- {column_name: as_of, type: TIMESTAMP WITH TIME ZONE, is_dttm: true, verbose_name: As of (UTC)}
+- {column_name: updated_at, type: TIMESTAMP WITH TIME ZONE, is_dttm: true, verbose_name: As of (UTC)}
 - {column_name: age_hours, type: NUMERIC, verbose_name: Hours old}
 - {column_name: status, type: TEXT, verbose_name: Status}
 metrics: []
