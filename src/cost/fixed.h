@@ -17,7 +17,10 @@ typedef int128 TcoFixed;
 #define TCO_FIXED_PLACES 18
 #define TCO_ONE ((TcoFixed) INT64CONST(1000000000000000000))
 
-/* Money is given out with 6 places, well above the noise of the last ones. */
+/*
+ * Money is given out with 6 places.  A discount factor is irrational and is cut to 18 places, so a
+ * present value has about 17 true digits: at 12 places, the last would be noise from 100,000 up.
+ */
 #define TCO_MONEY_UNIT (TCO_ONE / 1000000)
 
 /* One unit in the last place of any other result. */

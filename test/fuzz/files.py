@@ -1,6 +1,5 @@
 """Each format of the loaders, as CSV or JSON, in each encoding, plain or gzip."""
 
-import contextlib
 import csv
 import gzip
 import json
@@ -8,7 +7,7 @@ import pathlib
 
 from connection import Binary, Connection
 from mutate import dictionary
-from target import Target, must_run, require
+from target import Target, must_run, require, rolled_back
 
 FILE = "lo_from_bytea(0, $1)"
 GZIP = b"\x1f\x8b"
@@ -31,15 +30,6 @@ HOLLOW = [
 
 def packed(data):
     return gzip.compress(data, 1, mtime=0)
-
-
-@contextlib.contextmanager
-def rolled_back(db):
-    db.run("BEGIN")
-    try:
-        yield
-    finally:
-        db.run("ROLLBACK")
 
 
 class File(Target):

@@ -2,9 +2,8 @@
 
 import pathlib
 
-from connection import ServerError
 from mutate import dictionary
-from target import Target
+from target import Target, rolled_back
 from values import CATALOG, CLUSTER
 
 QUESTION = f"'{CLUSTER}', '{CATALOG}', 'p', 'zürich'"
@@ -19,7 +18,6 @@ READER = """"encoding": "LATIN1", "delimiter": ",", "decimal_mark": ".", "date_o
     "time_zone": "Europe/Berlin\""""
 READER_SOURCE = "src/load/options.c"
 ENCODINGS = "UTF8 SQL_ASCII WIN1252 KOI8R SJIS GB18030 JOHAB EUC_TW MULE_INTERNAL".split()
-CANCELLED = "57014"
 
 
 def sample(name):
@@ -38,16 +36,10 @@ class Options(Target):
 
     def read(self, db, data):
         """Valid options can ask for much work, which must then stop when it is cancelled."""
-        db.run("BEGIN")
-        try:
+        with rolled_back(db):
             if data not in self.seeds:
                 db.run("SET LOCAL statement_timeout = '1s'")
             db.run(f"SELECT * FROM tco.{self.call}", data)
-        except ServerError as error:
-            if error.state != CANCELLED:
-                raise
-        finally:
-            db.run("ROLLBACK")
 
 
 TARGETS = [

@@ -1,9 +1,12 @@
 """What every fuzzed parser has in common."""
 
+import contextlib
+
 from connection import Failure, ServerError
 
-# The SQLSTATEs that blame the input: data, constraints, limits, unsupported, a repeated column.
-REFUSALS = ("22", "23", "54", "0A", "42701")
+# The SQLSTATEs that blame the input: data, constraints, limits, unsupported, a repeated column,
+# and the timeout that a target sets for input that can ask for much work.
+REFUSALS = ("22", "23", "54", "0A", "42701", "57014")
 
 
 class Target:
@@ -33,6 +36,15 @@ def is_refusal(error):
 def require(condition, fault):
     if not condition:
         raise Failure(fault)
+
+
+@contextlib.contextmanager
+def rolled_back(db):
+    db.run("BEGIN")
+    try:
+        yield
+    finally:
+        db.run("ROLLBACK")
 
 
 def must_run(db, sql, *parameters):
