@@ -21,6 +21,8 @@ FOCUS_COLUMNS = """AvailabilityZone BilledCost BillingAccountId BillingAccountNa
 POOL = 20000
 RESOURCE = "@RESOURCE@"
 
+RUNS = 3
+
 
 def draw_charge(rng):
     """What both formats say of a charge. One in ten is for an accelerator."""
@@ -100,29 +102,27 @@ def write_file(header, make_line, rows):
     return path, total
 
 
-def timed(session, sql, runs):
-    """The best seconds of some runs into empty tables, the last output, and the peak memory."""
-    best, peak, done = float("inf"), [0], threading.Event()
+def timed(session, sql):
+    """The seconds of a run into empty tables, its output, and its peak memory."""
+    peak, done = [0], threading.Event()
 
     def watch():
         while not done.wait(0.05):
             peak[0] = max(peak[0], private_megabytes(session.pid))
 
+    session.run("TRUNCATE raw, tco_internal.billing_row, tco_internal.billing_part; CHECKPOINT")
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
-    for _ in range(runs):
-        session.run("TRUNCATE raw, tco_internal.billing_row, tco_internal.billing_part; CHECKPOINT")
-        seconds, output = session.time(sql, runs=1)
-        best = min(best, seconds)
+    seconds, output = session.time(sql, runs=1)
     done.set()
     watcher.join()
-    return best, output, peak[0]
+    return seconds, output, peak[0]
 
 
-def load(session, path, total, runs):
-    """Times a load and checks its total."""
+def load(session, path, total):
+    """The seconds and peak memory of a load, whose total is checked."""
     seconds, output, memory = timed(
-        session, f"SELECT billed_cost FROM tco.load_billing('bench', '{path}')", runs)
+        session, f"SELECT billed_cost FROM tco.load_billing('bench', '{path}')")
     same_answer("load_billing", str(Decimal(output).normalize()), str(total.normalize()))
     return seconds, memory
 
@@ -134,16 +134,21 @@ def compare(title, header, make_line, columns, copy_options):
     session.run(f"CREATE TABLE raw ({columns})")
 
     path, total = write_file(header, make_line, max(1, rows // 10))
-    small, _ = load(session, path, total, 2)
+    small, _ = min(load(session, path, total) for _ in range(RUNS))
     path, total = write_file(header, make_line, rows)
     heading(f"{title}: {rows:,} rows, {os.path.getsize(path) / 1e6:,.0f} MB")
     copy_sql = f"COPY raw FROM '{path}' ({copy_options})"
-    copy, _, _ = timed(session, copy_sql, 2)
-    copy_again, _ = session.time(f"DELETE FROM raw; {copy_sql}", runs=1)
-    seconds, memory = load(session, path, total, 2)
+    # The two take turns, so that a slow minute of the machine cannot favour one.
+    copies, loads = [], []
+    for _ in range(RUNS):
+        copies.append(timed(session, copy_sql)[0])
+        loads.append(load(session, path, total))
+    copy, (seconds, memory) = min(copies), min(loads)
     again, _ = session.time(f"SELECT FROM tco.load_billing('bench', '{path}')", runs=1)
     same_answer("the table", session.run(
         f"SELECT count(*), sum(billed_cost) = {total} FROM tco.billing"), f"{rows}|t")
+    timed(session, copy_sql)
+    copy_again, _ = session.time(f"DELETE FROM raw; {copy_sql}", runs=1)
 
     figure("raw COPY", f"{copy:.2f} s")
     figure("load_billing", f"{seconds:.2f} s", f"{rows / seconds:,.0f} rows a second")
