@@ -180,6 +180,7 @@ class Credentials(Replies):
 
 TARGETS = [
     Replies("assets", "/cloudasset"), Replies("nodes", "/tpu"), Replies("metrics", "/monitoring"),
+    Replies("node_configs", "/tpu", omit=["acceleratorType"]),
     Replies("prices", "/cloudbilling", tpus=[]),
     Replies("token", "/oauth2", tpus=[], token_lifetime=1), Errors("errors", "/", tpus=[]),
     Credentials("credentials", None, tpus=[])]
