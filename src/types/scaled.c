@@ -4,8 +4,7 @@
  */
 #include "postgres.h"
 
-#include "libpq/pqformat.h"
-
+#include "types/aggregate.h"
 #include "types/scaled.h"
 
 /* scaled / 10^places as a numeric. */
@@ -44,9 +43,7 @@ tco_sum_total(const TcoSum *sum, int places)
 void
 tco_sum_send(StringInfo buffer, const TcoSum *sum, int places)
 {
-	const char *digits = tco_decimal_text(tco_sum_total(sum, places));
-
-	pq_sendbytes(buffer, digits, (int) strlen(digits) + 1);
+	tco_number_send(buffer, tco_sum_total(sum, places));
 }
 
 /* Read what tco_sum_send() wrote, into the current context. */
@@ -54,5 +51,5 @@ void
 tco_sum_receive(StringInfo buffer, TcoSum *sum)
 {
 	sum->scaled = 0;
-	sum->rest = tco_decimal(pq_getmsgrawstring(buffer));
+	sum->rest = tco_number_receive(buffer);
 }
