@@ -56,6 +56,7 @@ FROM usage GROUP BY team ORDER BY team"""
 
 CATALOGS = [("tco.catalog()", "tco.catalog()"), ("a subquery", "(SELECT tco.catalog())"),
             ("a stored catalog", "(SELECT catalog FROM pinned)")]
+MAIN = "cost_agg with tco.catalog()"
 
 RANGE_JOIN = """
 SELECT team, trim_scale(round(round(sum(amount * chips *
@@ -125,33 +126,45 @@ ORDER BY team"""
 STEERED = "BEGIN; SET LOCAL enable_mergejoin = off; SET LOCAL enable_sort = off; {}; COMMIT"
 
 
-def bench_cost_agg(session, duckdb, processes):
-    """Reports one degree of parallelism, and returns cost_agg's seconds."""
-    heading(f"cost_agg: {ROWS:,} rows, 5,000 offers, {processes} process(es)")
-    session.run(f"SET max_parallel_workers_per_gather = {processes - 1}")
-    duckdb.run(f"SET threads = {processes}")
-    ours = {f"cost_agg with {label}": (session, COST_AGG.format(form)) for label, form in CATALOGS}
-    seconds, answers = race({"bare scan": (session, SCAN), **ours,
-                             f"DuckDB {duckdb.version} range join": (duckdb, DUCKDB_JOIN)}, 7)
-    join_seconds, join_answers = race({
-        "hand-tuned SQL": (session, STEERED.format(TUNED)),
-        "range join, steered to a hash join": (session, STEERED.format(RANGE_JOIN)),
-        "range join, as planned": (session, RANGE_JOIN)}, 3)
-    seconds.update(join_seconds)
-    answers.update(join_answers)
+def race_both(queries, rounds):
+    """race() in one process and in two, with results under (label, processes)."""
+    setting = {Session: "SET max_parallel_workers_per_gather = {1}", DuckDB: "SET threads = {0}"}
+    return race({(label, count):
+                 (shell, f"{setting[type(shell)].format(count, count - 1)}; {sql}")
+                 for count in (1, 2) for label, (shell, sql) in queries.items()}, rounds)
 
-    scan = seconds.pop("bare scan")
-    main = seconds["cost_agg with tco.catalog()"]
-    figure("bare scan", f"{scan:.2f} s")
-    for label, time_taken in seconds.items():
-        same_answer(label, answers[label], answers["range join, as planned"])
+
+def bench_cost_agg(session, duckdb):
+    ours = {f"cost_agg with {label}": (session, COST_AGG.format(form)) for label, form in CATALOGS}
+    seconds, answers = race_both({"bare scan": (session, SCAN), **ours,
+                                  f"DuckDB {duckdb.version} range join": (duckdb, DUCKDB_JOIN)}, 9)
+    heading(f"cost_agg: {ROWS:,} rows, 5,000 offers")
+    for (label, count), time_taken in seconds.items():
+        scan, note = seconds["bare scan", count], ""
+        if label != "bare scan":
+            same_answer(label, answers[label, count], answers[MAIN, 1])
+            note = f"{time_taken / seconds[MAIN, count]:.2f} x cost_agg"
         if label in ours:
             note = f"{time_taken / scan:.2f} x scan {target('1.5', time_taken <= 1.5 * scan)}"
-        else:
-            note = f"{time_taken / main:.2f} x cost_agg "
-            note += target("12", time_taken >= 12 * main) if label.startswith("range") else ""
-        figure(label, f"{time_taken:.2f} s", note)
-    return main
+        figure(f"{count} x {label}", f"{time_taken:.2f} s", note)
+    alone, paired = seconds[MAIN, 1], seconds[MAIN, 2]
+    figure("cost_agg, two processes against one", f"{alone / paired:.2f} x",
+           target("1.7", alone >= 1.7 * paired))
+
+
+def bench_joins(session):
+    """These take minutes, so cost_agg takes its turns beside them again."""
+    seconds, answers = race_both({
+        "hand-tuned SQL": (session, STEERED.format(TUNED)),
+        "range join, steered to a hash join": (session, STEERED.format(RANGE_JOIN)),
+        MAIN: (session, COST_AGG.format("tco.catalog()")),
+        "range join, as planned": (session, RANGE_JOIN)}, 3)
+    heading("cost_agg: the same, against SQL")
+    for (label, count), time_taken in seconds.items():
+        same_answer(label, answers[label, count], answers[MAIN, 1])
+        ratio = time_taken / seconds[MAIN, count]
+        note = target("12", ratio >= 12) if label.startswith("range") else ""
+        figure(f"{count} x {label}", f"{time_taken:.2f} s", f"{ratio:.2f} x cost_agg {note}")
 
 
 def bench_plpgsql(session, processes):
@@ -194,10 +207,9 @@ if __name__ == "__main__":
     rival = DuckDB()
     for name, columns in DUCKDB_TABLES.items():
         rival.copy(connection, name, columns)
-    alone, paired = (bench_cost_agg(connection, rival, count) for count in (1, 2))
-    figure("cost_agg, two processes against one", f"{alone / paired:.2f} x",
-           target("1.7", alone >= 1.7 * paired))
+    bench_cost_agg(connection, rival)
     rival.close()
+    bench_joins(connection)
     for count in (1, 2):
         bench_plpgsql(connection, count)
     bench_memory()

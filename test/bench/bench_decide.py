@@ -3,7 +3,7 @@
 import threading
 import time
 
-from harness import Session, figure, heading, private_megabytes, same_answer, scaled, target
+from harness import Session, figure, heading, private_megabytes, race, same_answer, scaled, target
 
 CASES = min(scaled(10_000), 100_000)
 HOURS = scaled(2_000_000)
@@ -148,11 +148,11 @@ def main():
     figure("memory gained in 0.4 s of it", f"{gained:.1f} MB", "(128 bytes of results a case)")
 
     heading(f"commitment_agg over {HOURS:,} rows")
-    seconds, answer = session.time(COMMITMENT)
-    baseline, expected = session.time(COMMITMENT_IN_SQL)
-    same_answer("commitment_agg", answer, expected)
-    figure("commitment_agg", milliseconds(seconds))
-    figure("plain SQL: GROUP BY and windows", milliseconds(baseline))
+    seconds, answers = race({"commitment_agg": (session, COMMITMENT),
+                             "plain SQL: GROUP BY and windows": (session, COMMITMENT_IN_SQL)}, 7)
+    same_answer("commitment_agg", *answers.values())
+    for label, time_taken in seconds.items():
+        figure(label, milliseconds(time_taken))
 
     heading(f"Advice from a year of the ledger, with {TPUS:,} TPUs of which about 5% run at once")
     session.run(FLEET)
