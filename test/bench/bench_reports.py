@@ -48,6 +48,7 @@ INSERT INTO tco.cluster_use
 SELECT name, hour, 'team-' || n, 40, 20 + n, 0
 FROM generate_series({{0}}, {{1}} - interval '1 hour', '1 hour') hour, generate_series(1, 10) n,
     tco.named_cluster
+WHERE NOT starts_with(name, 'planned-')
 """
 
 # A fifth of the bill is Google's for the TPUs, and the rest is AWS's.
@@ -100,8 +101,8 @@ QUERIES = {
         "trim_scale(sum(chip_hours)) FROM tco_internal.commitment_hours({0}, {1}) "
         "GROUP BY 1 ORDER BY 1"),
     "team showback": (
-        "SELECT month, team, cost FROM tco.report_showback ORDER BY 1, 2",
-        "SELECT month, team, cost FROM tco.showback({0}, {1}) ORDER BY 1, 2"),
+        "SELECT month, team, cost FROM tco.report_showback ORDER BY 1, 2, 3",
+        "SELECT month, team, cost FROM tco.showback({0}, {1}) ORDER BY 1, 2, 3"),
     "bill against meter": (
         "SELECT day, trim_scale(sum(difference)) FROM tco.report_reconciliation "
         "GROUP BY 1 ORDER BY 1",
