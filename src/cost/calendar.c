@@ -147,5 +147,5 @@ tco_ages(DateADT in_service, TcoLife life, DateADT from_date, DateADT to_date)
 TcoAge
 tco_age(DateADT in_service, TcoLife life, DateADT date)
 {
-	return tco_ages(in_service, life, in_service, date).to;
+	return age_on(in_service, split_date(in_service), life, date, 0);
 }

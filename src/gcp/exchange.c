@@ -11,6 +11,7 @@
 #include "gcp/exchange.h"
 #include "net/wait.h"
 #include "settings.h"
+#include "types/text_list.h"
 
 #define MAX_MESSAGE_BYTES 600
 #define MAX_ATTEMPTS 4
@@ -65,33 +66,11 @@ tco_failure(TcoProblem problem, const char *format, ...)
 	return failure;
 }
 
-/* Add text to a list that lasts as long as the connection. */
-void
-tco_gcp_remember(const TcoGcp *gcp, List **list, const char *text)
-{
-	MemoryContext caller = MemoryContextSwitchTo(gcp->context);
-
-	*list = lappend(*list, pstrdup(text));
-	MemoryContextSwitchTo(caller);
-}
-
-/* How often such a list holds some text. */
-int
-tco_count_text(const List *list, const char *text)
-{
-	const ListCell *cell;
-	int count = 0;
-
-	foreach (cell, list)
-		count += strcmp(lfirst(cell), text) == 0;
-	return count;
-}
-
 /* Keep some text out of every later message. */
 void
 tco_gcp_keep_secret(TcoGcp *gcp, const char *secret)
 {
-	tco_gcp_remember(gcp, &gcp->secrets, secret);
+	tco_remember_text(&gcp->secrets, secret, gcp->context);
 }
 
 /* A server's words, in case it quotes what it was sent. */
@@ -218,7 +197,7 @@ attempt(TcoGcp *gcp, const char *service, TcoRequest request, TcoJsonBulk *bulk,
 	*advice = (Advice){.retry = reply.transfer == TCO_TRANSFER_BROKE};
 	if (reply.transfer == TCO_TRANSFER_TIMED_OUT && !has_hung)
 	{
-		tco_gcp_remember(gcp, &gcp->hung, service);
+		tco_remember_text(&gcp->hung, service, gcp->context);
 		advice->retry = true;
 	}
 	if (reply.error != NULL)
@@ -290,7 +269,7 @@ tco_gcp_exchange(TcoGcp *gcp, const char *service, TcoRequest request, TcoJsonBu
 		tco_sleep(backoff(attempts, &advice));
 	}
 
-	tco_gcp_remember(gcp, &gcp->given_up, ailing);
+	tco_remember_text(&gcp->given_up, ailing, gcp->context);
 	if (failure == NULL)
 		return NULL;
 	return tco_failure(failure->problem, "%.500s (gave up after attempt %d)", failure->message,

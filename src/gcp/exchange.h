@@ -49,8 +49,6 @@ typedef struct TcoGcp
 extern char *tco_plain_text(const char *text);
 extern TcoFailure *tco_failure(TcoProblem problem, const char *format, ...)
 	pg_attribute_printf(2, 3);
-extern void tco_gcp_remember(const TcoGcp *gcp, List **list, const char *text);
-extern int tco_count_text(const List *list, const char *text);
 extern void tco_gcp_keep_secret(TcoGcp *gcp, const char *secret);
 extern char *tco_gcp_without_secrets(const TcoGcp *gcp, const char *text);
 extern TcoFailure *tco_gcp_exchange(TcoGcp *gcp, const char *service, TcoRequest request,

@@ -7,22 +7,14 @@
 #include "lib/stringinfo.h"
 
 #include "load/delivery.h"
+#include "types/text_list.h"
 
 /* Remember, once, something that the user should know about the load. */
 void
 tco_delivery_note(TcoDelivery *delivery, const char *note)
 {
-	MemoryContext caller;
-	ListCell *cell;
-
-	foreach (cell, delivery->notes)
-	{
-		if (strcmp(lfirst(cell), note) == 0)
-			return;
-	}
-	caller = MemoryContextSwitchTo(delivery->context);
-	delivery->notes = lappend(delivery->notes, pstrdup(note));
-	MemoryContextSwitchTo(caller);
+	if (tco_count_text(delivery->notes, note) == 0)
+		tco_remember_text(&delivery->notes, note, delivery->context);
 }
 
 /* Send each note to the client, and return them as one text, or NULL if there are none. */

@@ -8,6 +8,7 @@
 #include "datatype/timestamp.h"
 
 #include "types/decimal.h"
+#include "types/price.h"
 
 #define TCO_MAX_LIFE_YEARS 100
 
@@ -45,7 +46,7 @@ extern void tco_asset_check(const TcoAsset *asset, const char *prefix);
 static inline int
 tco_periods_per_year(TcoLife life)
 {
-	return life.in_days ? 365 : MONTHS_PER_YEAR;
+	return life.in_days ? TCO_DAYS_PER_YEAR : MONTHS_PER_YEAR;
 }
 
 #endif /* TCO_ASSET_H */

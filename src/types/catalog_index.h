@@ -40,8 +40,7 @@ typedef struct TcoSignature
 	uint64 lengths; /* 16 bits each */
 } TcoSignature;
 
-/* An offer that is ready for arithmetic, or a gap between offers.  It starts where the last ends.
- */
+/* An offer ready for arithmetic, or a gap between offers.  It starts where the last one ends. */
 typedef struct TcoRate
 {
 	TimestampTz valid_to;
@@ -165,12 +164,11 @@ tco_index_probe(const TcoIndex *index, const TcoKey *key)
 	for (uint64 slot = tco_key_sign(key, &signature);; slot++)
 	{
 		const TcoTimeline *line = index->slots[slot & index->mask];
-		uint64 difference;
+		uint64 difference = 0;
 
 		if (line == NULL)
 			return NULL;
-		difference = signature.lengths ^ line->signature.lengths;
-		if (unlikely(difference != 0))
+		if (unlikely(signature.lengths != line->signature.lengths))
 			continue;
 		TCO_UNROLL_KEY_PARTS
 		for (int i = 0; i < TCO_KEY_PARTS; i++)

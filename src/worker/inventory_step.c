@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "gcp/inventory.h"
+#include "types/text_list.h"
 #include "worker/json_rows.h"
 #include "worker/pass.h"
 
@@ -107,7 +108,7 @@ claim_project(TcoPass *pass, const char *project)
 {
 	if (tco_count_text(pass->listed, project) > 0)
 		return false;
-	tco_gcp_remember(pass->gcp, &pass->listed, project);
+	tco_remember_text(&pass->listed, project, pass->gcp->context);
 	return true;
 }
 
