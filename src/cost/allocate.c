@@ -8,7 +8,7 @@
 
 #include "util/check.h"
 #include "util/numbers.h"
-#include "util/ratio.h"
+#include "exact/ratio.h"
 
 /*
  * allocate(amount, weights, scale).  An amount with more places than the scale is split at its own

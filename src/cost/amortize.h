@@ -8,7 +8,7 @@
 #include "utils/date.h"
 
 #include "types/asset.h"
-#include "util/ratio.h"
+#include "exact/ratio.h"
 
 /* Places of an accumulated value.  A period's cost is the difference of two such values. */
 #define TCO_ACCUMULATED_PLACES 6

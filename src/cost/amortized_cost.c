@@ -15,7 +15,7 @@
 #include "util/aggregate.h"
 #include "util/check.h"
 #include "util/record.h"
-#include "util/scaled.h"
+#include "exact/scaled.h"
 
 /* A scaled cost below 10^32 can be multiplied by a life's days, under 10^5, and doubled. */
 #define COST_PLACES 12

@@ -8,7 +8,7 @@
 
 #include "util/aggregate.h"
 #include "util/check.h"
-#include "util/scaled.h"
+#include "exact/scaled.h"
 
 /* Two scaled numbers of this size multiply within 128 bits. */
 #define INPUT_PLACES 8

@@ -17,7 +17,7 @@
 #include "util/check.h"
 #include "util/isotime.h"
 #include "util/record.h"
-#include "util/scaled.h"
+#include "exact/scaled.h"
 
 #define CHIP_PLACES 4
 #define CHIP_DIGITS 16

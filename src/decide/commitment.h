@@ -5,7 +5,7 @@
 #ifndef TCO_COMMITMENT_H
 #define TCO_COMMITMENT_H
 
-#include "util/decimal.h"
+#include "exact/decimal.h"
 
 /* A demand, and how many hours had it. */
 typedef struct TcoLevel

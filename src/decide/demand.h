@@ -6,7 +6,7 @@
 #define TCO_DEMAND_H
 
 #include "types/price.h"
-#include "util/fixed.h"
+#include "exact/fixed.h"
 
 /* The hours of a month, lowest demand first, and the sum of the first k of them. */
 typedef struct TcoDemandMonth

@@ -11,7 +11,7 @@
 #include "decide/flows.h"
 #include "util/aggregate.h"
 #include "util/check.h"
-#include "util/scaled.h"
+#include "exact/scaled.h"
 
 typedef struct FlowEntry
 {

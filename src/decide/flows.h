@@ -8,7 +8,7 @@
 #include "lib/stringinfo.h"
 #include "utils/date.h"
 
-#include "util/decimal.h"
+#include "exact/decimal.h"
 
 /* As in a spreadsheet's XNPV and XIRR. */
 #define TCO_FLOW_DAYS_PER_YEAR 365

@@ -10,7 +10,7 @@
 
 #include "types/cluster.h"
 #include "util/document.h"
-#include "util/fixed.h"
+#include "exact/fixed.h"
 
 #define TCO_MAX_YEARS 30
 #define TCO_MAX_MONTHS (TCO_MAX_YEARS * MONTHS_PER_YEAR)

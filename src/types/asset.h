@@ -8,7 +8,7 @@
 #include "datatype/timestamp.h"
 
 #include "types/price.h"
-#include "util/decimal.h"
+#include "exact/decimal.h"
 
 #define TCO_MAX_LIFE_YEARS 100
 

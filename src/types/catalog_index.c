@@ -12,7 +12,7 @@
 
 #include "types/catalog_index.h"
 #include "util/check.h"
-#include "util/scaled.h"
+#include "exact/scaled.h"
 
 /* A collision costs a mispredicted branch, and a slot only eight bytes. */
 #define SLOTS_PER_KEY 8

@@ -7,7 +7,7 @@
 
 #include "fmgr.h"
 
-#include "util/ratio.h"
+#include "exact/ratio.h"
 
 /* Rates convert with these lengths; real periods use their real length. */
 #define TCO_HOURS_PER_MONTH 730

@@ -9,7 +9,7 @@
 #include "libpq/pqformat.h"
 
 #include "compat.h"
-#include "util/decimal.h"
+#include "exact/decimal.h"
 
 /* The hint for a NULL in a row that has money in it. */
 #define TCO_NULL_ROW_HINT \

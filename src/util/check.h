@@ -9,7 +9,7 @@
 #include "fmgr.h"
 #include "utils/date.h"
 
-#include "util/decimal.h"
+#include "exact/decimal.h"
 
 /* Most digits of a number, on either side of its decimal point. */
 #define TCO_MAX_DIGITS 500

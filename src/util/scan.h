@@ -9,7 +9,7 @@
 #include "utils/date.h"
 #include "utils/timestamp.h"
 
-#include "util/amount.h"
+#include "exact/amount.h"
 #include "util/map.h"
 #include "util/record.h"
 

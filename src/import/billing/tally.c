@@ -11,7 +11,7 @@
 #include "import/billing/tally.h"
 #include "types/price.h"
 #include "util/query.h"
-#include "util/scaled.h"
+#include "exact/scaled.h"
 
 #define MAX_PARTS 100000
 #define MAX_PROVIDER_BYTES 120

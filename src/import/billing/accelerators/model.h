@@ -5,7 +5,7 @@
 #ifndef TCO_MODEL_H
 #define TCO_MODEL_H
 
-#include "util/decimal.h"
+#include "exact/decimal.h"
 
 typedef struct TcoModel
 {

@@ -5,7 +5,7 @@
 #ifndef TCO_RULES_H
 #define TCO_RULES_H
 
-#include "util/decimal.h"
+#include "exact/decimal.h"
 
 typedef struct TcoRule
 {

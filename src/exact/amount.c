@@ -7,8 +7,8 @@
 #include "fmgr.h"
 #include "utils/memutils.h"
 
-#include "util/amount.h"
-#include "util/scaled.h"
+#include "exact/amount.h"
+#include "exact/scaled.h"
 
 #define PLACES 12
 #define FINE_PLACES 24

@@ -10,7 +10,7 @@
 #define TCO_FIXED_H
 
 #include "compat.h"
-#include "util/ratio.h"
+#include "exact/ratio.h"
 
 typedef int128 TcoFixed;
 

@@ -10,7 +10,7 @@
 #define TCO_AMOUNT_H
 
 #include "compat.h"
-#include "util/decimal.h"
+#include "exact/decimal.h"
 
 typedef int128 TcoAmount;
 

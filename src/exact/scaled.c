@@ -5,7 +5,7 @@
 #include "postgres.h"
 
 #include "util/aggregate.h"
-#include "util/scaled.h"
+#include "exact/scaled.h"
 
 /* scaled / 10^places as a numeric. */
 Numeric

@@ -8,7 +8,7 @@
 #include "utils/memutils.h"
 
 #include "compat.h"
-#include "util/decimal.h"
+#include "exact/decimal.h"
 
 /* Call one of the server's functions of two numerics. */
 static inline Numeric

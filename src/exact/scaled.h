@@ -12,7 +12,7 @@
 #include "lib/stringinfo.h"
 
 #include "compat.h"
-#include "util/decimal.h"
+#include "exact/decimal.h"
 
 /* The short form is a 16-bit header and then limbs of four digits, most significant first. */
 #define TCO_LIMB_DIGITS 4

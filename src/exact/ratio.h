@@ -5,7 +5,7 @@
 #ifndef TCO_RATIO_H
 #define TCO_RATIO_H
 
-#include "util/decimal.h"
+#include "exact/decimal.h"
 
 typedef struct TcoRatio
 {

@@ -8,7 +8,7 @@
 #include "utils/fmgrprotos.h"
 #include "utils/memutils.h"
 
-#include "util/ratio.h"
+#include "exact/ratio.h"
 
 /* a + b, over the least common denominator so that long sums stay small. */
 TcoRatio

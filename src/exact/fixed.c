@@ -7,8 +7,8 @@
 #include "miscadmin.h"
 
 #include "util/check.h"
-#include "util/fixed.h"
-#include "util/scaled.h"
+#include "exact/fixed.h"
+#include "exact/scaled.h"
 
 #define WHOLE_LIMIT INT64CONST(1000000000000000)
 #define LIMIT ((uint128) WHOLE_LIMIT * TCO_ONE)
