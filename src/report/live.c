@@ -299,8 +299,10 @@ tco_pool_hours_on(PG_FUNCTION_ARGS)
 		return (Datum) 0;
 	day = day_for(fcinfo, PG_GETARG_DATEADT(0), TCO_SETTLE,
 				  PG_ARGISNULL(1) ? NULL : TextDatumGetCString(PG_GETARG_DATUM(1)));
-	totals = tco_totals(day, ~(TCO_BY(IDLE_POOL) | TCO_BY(PROJECT) | TCO_BY(TEAM) | TCO_BY(BASIS)),
-						true);
+	totals = tco_totals(
+		day,
+		~(TCO_BY(IDLE_POOL) | TCO_BY(PROJECT) | TCO_BY(TEAM) | TCO_BY(BASIS) | TCO_BY(SERVICE)),
+		true);
 	foreach (cell, totals)
 	{
 		const TcoTotal *total = lfirst(cell);

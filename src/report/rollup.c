@@ -22,7 +22,8 @@ static const TcoScan clear_day = {
 	"b AS (DELETE FROM tco_internal.daily_rate WHERE day = $1), "
 	"c AS (DELETE FROM tco_internal.daily_use WHERE day = $1), "
 	"d AS (DELETE FROM tco_internal.daily_commitment WHERE day = $1), "
-	"e AS (DELETE FROM tco_internal.daily_commitment_hour WHERE day = $1) "
+	"e AS (DELETE FROM tco_internal.daily_commitment_hour WHERE day = $1), "
+	"f AS (DELETE FROM tco_internal.daily_service WHERE day = $1) "
 	"DELETE FROM tco_internal.daily_reconciliation WHERE day = $1",
 	"d"};
 
@@ -127,6 +128,40 @@ write_rates(const TcoDay *day, const List *totals)
 	tco_sink_close(sink);
 }
 
+/* Write daily_service, which has no use that lacks a price. */
+static void
+write_services(const TcoDay *day, const List *totals)
+{
+	TcoSink *sink = tco_sink_for_table(
+		"daily_service",
+		"day, currency, team, provider, project, service, accelerator, feed, cost, "
+		"usage_cost, one_time_cost");
+	List *groups =
+		tco_regroup(totals, TCO_BY(CURRENCY) | TCO_BY(TEAM) | TCO_BY(PROVIDER) | TCO_BY(PROJECT) |
+								TCO_BY(SERVICE) | TCO_BY(ACCELERATOR) | TCO_BY(FEED));
+	ListCell *cell;
+
+	foreach (cell, groups)
+	{
+		const TcoTotal *total = lfirst(cell);
+		TcoField row[] = {tco_date(day->date),
+						  BY(CURRENCY),
+						  BY(TEAM),
+						  BY(PROVIDER),
+						  BY(PROJECT),
+						  BY(SERVICE),
+						  BY(ACCELERATOR),
+						  BY(FEED),
+						  tco_money_field(total, tco_total_cost(total)),
+						  MONEY(TCO_USAGE_COST),
+						  MONEY(TCO_ONE_TIME_COST)};
+
+		if (total->by[TCO_BY_CURRENCY] != NULL)
+			tco_sink_add(sink, row, lengthof(row));
+	}
+	tco_sink_close(sink);
+}
+
 /* Write daily_use, which has no spend that is not for accelerators. */
 static void
 write_use(const TcoDay *day, const List *totals)
@@ -137,8 +172,8 @@ write_use(const TcoDay *day, const List *totals)
 					 "unknown_chip_hours, busy_cost, idle_cost, unallocated_cost, down_cost, "
 					 "unknown_cost, allocated_chip_hours, committed_chip_hours, "
 					 "coverable_chip_hours, held_chip_hours, covered_in");
-	List *groups =
-		tco_regroup(totals, ~(TCO_BY(PROJECT) | TCO_BY(PLAN) | TCO_BY(BASIS) | TCO_BY(FEED)));
+	List *groups = tco_regroup(
+		totals, ~(TCO_BY(PROJECT) | TCO_BY(PLAN) | TCO_BY(BASIS) | TCO_BY(FEED) | TCO_BY(SERVICE)));
 	ListCell *cell;
 
 	foreach (cell, groups)
@@ -334,6 +369,7 @@ tco_roll_up(TcoEngine *engine, DateADT date)
 	tco_execute(engine->estate->scanner, &clear_day, &argument);
 	write_costs(day, totals);
 	write_rates(day, totals);
+	write_services(day, totals);
 	write_use(day, totals);
 	write_commitments(day);
 	write_commitment_hours(day);

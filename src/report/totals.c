@@ -120,6 +120,7 @@ add_holder(Grouping *grouping, const TcoHolder *holder, bool hourly)
 		[TCO_BY_FEED] = holder->kind == TCO_KIND_CLOUD	  ? holder->name
 						: holder->kind >= TCO_KIND_BILLED ? holder->source
 														  : NULL,
+		holder->service,
 	};
 	bool is_coverable = holder->is_coverable || tco_takes_commitment(grouping->day, holder->plan) ||
 						(holder->kind == TCO_KIND_COMMITMENT && holder->tenure == TCO_HELD);

@@ -22,6 +22,7 @@ typedef enum TcoDimension
 	TCO_BY_CURRENCY,
 	TCO_BY_BASIS,
 	TCO_BY_FEED, /* what tells of the usage: a bill's source, a cloud cluster, or NULL */
+	TCO_BY_SERVICE,
 	TCO_DIMENSIONS
 } TcoDimension;
 

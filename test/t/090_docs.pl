@@ -24,7 +24,7 @@ sub tidy
 	return $text;
 }
 
-foreach my $page ('README.md', glob('docs/*.md docs/internals/*.md'))
+foreach my $page ('README.md', glob('docs/*.md docs/*/*.md'))
 {
 	my $source = slurp_file($page);
 	my $database = 'page' . $pages++;

@@ -70,6 +70,16 @@ CREATE TABLE tco_internal.daily_commitment (
 );
 COMMENT ON TABLE tco_internal.daily_commitment IS 'the use and cost of each commitment, also of those that only a bill shows';
 
+CREATE TABLE tco_internal.daily_service (
+	day date, line bigint, currency text NOT NULL, team text NOT NULL, provider text NOT NULL, project text, service text,
+	accelerator text,
+	feed text,						-- as in daily_rate
+	cost numeric NOT NULL,			-- what is neither usage nor one-time follows a schedule
+	usage_cost numeric NOT NULL, one_time_cost numeric NOT NULL,
+	PRIMARY KEY (day, line)
+);
+COMMENT ON TABLE tco_internal.daily_service IS 'priced spend by team, project and service, and how much of it varies with usage';
+
 CREATE TABLE tco_internal.planned_cost (
 	day date, line bigint,
 	provider text, currency text,	-- NULL in one row of each day, which shows that the day was planned
