@@ -15,7 +15,7 @@ DECISION = """{"horizon": "2 years", "slice": 2, "own_chips": 8, "annual_rate": 
     "rent_growth": -0.1, "capex_factor": 1, "opex_factor": 1, "resale_factor": 1,
     "power_price": 0.1, "power_growth": 0.02, "price_growth": 0.01, "setup_cost": 10,
     "failure_rate": 0.1, "maintenance_downtime": 0.02, "lead_months": 1.5}"""
-DECISION_SOURCES = "src/decide/decision_input.c", "src/decide/scenario.c"
+DECISION_SOURCES = "src/decide/model/decision_input.c", "src/decide/model/scenario.c"
 READER = """"encoding": "LATIN1", "delimiter": ",", "decimal_mark": ".", "date_order": "mdy",
     "time_zone": "Europe/Berlin\""""
 READER_SOURCE = "src/read/file/options.c"
@@ -54,17 +54,17 @@ TARGETS = [
             """{"cases": 5, "seed": 1, "ranges": {"utilization": {"low": 0.2, "high": 0.9},
             "rent_growth": {"low": -0.2, "base": 0, "high": 0.1},
             "capex_factor": {"low": 0.5, "high": 2}, "lead_months": {"high": 9}}}""",
-            *DECISION_SOURCES, "src/decide/simulation.c"),
+            *DECISION_SOURCES, "src/decide/compare/simulation.c"),
     Options("cash_flows", f"cash_flows('{CLUSTER}', '1 year', 0.1, '5 USD/chip-hour', $1)",
             '{"utilization": 0.5, "rent_growth": -0.1, "start": "2026-01-31"}',
-            "src/decide/cash_flows.c"),
+            "src/decide/compare/cash_flows.c"),
     Options("commitment", "commitment_advice(array_fill(7.5, '{400}'), '5 USD/chip-hour', "
             "'3 USD/chip-hour', $1)", '{"slice": 4, "existing_chips": 2, "min_days": 7}',
-            "src/decide/commitment_advice.c"),
+            "src/decide/commitment/commitment_advice.c"),
     Options("porting", "porting_estimate('simple', '200000 USD/year', $1)",
             """{"custom_attention": true, "engineers": 2, "yearly_upkeep": 0.1,
             "on_call": "500 USD/month", "incidents_per_year": 2, "incident_cost": 1000}""",
-            "src/decide/porting.c"),
+            "src/decide/tpu/porting.c"),
     Options("showback", "showback('2026-03-01', '2026-04-01', $1)",
             '{"idle": "even", "shared": "apart"}', weight=20),
     Options("hourly_demand", "hourly_demand('h100', options => $1)",

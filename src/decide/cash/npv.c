@@ -7,8 +7,8 @@
 #include "miscadmin.h"
 #include "utils/fmgrprotos.h"
 
-#include "decide/flows.h"
-#include "decide/group_rate.h"
+#include "decide/cash/flows.h"
+#include "decide/cash/group_rate.h"
 
 /* The sum is settled to fewer places than it is worked in, so that an exact tie rounds as one. */
 #define WORKING_PLACES 48

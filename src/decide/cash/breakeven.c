@@ -6,7 +6,7 @@
 
 #include "miscadmin.h"
 
-#include "decide/flows.h"
+#include "decide/cash/flows.h"
 #include "util/check.h"
 
 /* breakeven_months(upfront, monthly_saving) */

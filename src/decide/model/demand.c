@@ -9,8 +9,8 @@
 
 #include "miscadmin.h"
 
-#include "decide/demand.h"
-#include "decide/purchase.h"
+#include "decide/model/demand.h"
+#include "decide/model/purchase.h"
 #include "util/numbers.h"
 
 /* Read an hourly series.  It repeats to fill the horizon, and what lies beyond is not used. */

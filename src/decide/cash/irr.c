@@ -15,7 +15,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "decide/irr.h"
+#include "decide/cash/irr.h"
 #include "util/record.h"
 
 #define PLACES 60

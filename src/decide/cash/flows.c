@@ -8,7 +8,7 @@
 #include "libpq/pqformat.h"
 #include "miscadmin.h"
 
-#include "decide/flows.h"
+#include "decide/cash/flows.h"
 #include "util/aggregate.h"
 #include "util/check.h"
 #include "exact/scaled.h"

@@ -9,8 +9,8 @@
 #include "miscadmin.h"
 #include "utils/fmgrprotos.h"
 
-#include "decide/commitment.h"
-#include "decide/group_rate.h"
+#include "decide/commitment/commitment.h"
+#include "decide/cash/group_rate.h"
 #include "util/numbers.h"
 #include "util/record.h"
 

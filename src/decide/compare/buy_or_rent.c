@@ -4,7 +4,7 @@
  */
 #include "postgres.h"
 
-#include "decide/decision.h"
+#include "decide/model/decision.h"
 #include "util/record.h"
 
 /* A row.  Its numbers are NULL for a plan that cannot be compared. */

@@ -12,7 +12,7 @@
 
 #include "miscadmin.h"
 
-#include "decide/decision.h"
+#include "decide/model/decision.h"
 
 #define LONGEST_TERM 36
 

@@ -4,7 +4,7 @@
  */
 #include "postgres.h"
 
-#include "decide/scenario.h"
+#include "decide/model/scenario.h"
 
 /* Newton's method doubles its digits in each step, and needs 7 at a rate of 100%. */
 #define ROOT_STEPS 8

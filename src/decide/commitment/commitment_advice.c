@@ -10,7 +10,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "decide/commitment.h"
+#include "decide/commitment/commitment.h"
 #include "types/price.h"
 #include "util/document.h"
 #include "util/numbers.h"

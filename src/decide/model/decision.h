@@ -8,8 +8,8 @@
 #ifndef TCO_DECISION_H
 #define TCO_DECISION_H
 
-#include "decide/demand.h"
-#include "decide/purchase.h"
+#include "decide/model/demand.h"
+#include "decide/model/purchase.h"
 
 /* In the order of how much each binds you. */
 typedef enum TcoPlan

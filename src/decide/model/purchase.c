@@ -12,7 +12,7 @@
 
 #include "cost/amortize.h"
 #include "cost/ownership.h"
-#include "decide/purchase.h"
+#include "decide/model/purchase.h"
 
 /* A line of capex. */
 typedef struct PurchasedAsset

@@ -15,8 +15,8 @@
 
 #include "cost/amortize.h"
 #include "cost/ownership.h"
-#include "decide/irr.h"
-#include "decide/purchase.h"
+#include "decide/cash/irr.h"
+#include "decide/model/purchase.h"
 #include "util/isotime.h"
 #include "util/record.h"
 

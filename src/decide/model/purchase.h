@@ -7,7 +7,7 @@
 #ifndef TCO_PURCHASE_H
 #define TCO_PURCHASE_H
 
-#include "decide/scenario.h"
+#include "decide/model/scenario.h"
 
 /* The most chips that a cluster or a plan may have here. */
 #define TCO_MAX_CHIPS 1000000000

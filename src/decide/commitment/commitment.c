@@ -7,7 +7,7 @@
 #include "miscadmin.h"
 #include "utils/fmgrprotos.h"
 
-#include "decide/commitment.h"
+#include "decide/commitment/commitment.h"
 
 /* Order levels, lowest first. */
 static int

@@ -8,7 +8,7 @@
 #include "utils/timestamp.h"
 
 #include "cost/ownership.h"
-#include "decide/decision.h"
+#include "decide/model/decision.h"
 #include "types/catalog_index.h"
 
 #define DEFAULT_HORIZON "3 years"

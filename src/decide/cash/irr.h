@@ -5,7 +5,7 @@
 #ifndef TCO_IRR_H
 #define TCO_IRR_H
 
-#include "decide/flows.h"
+#include "decide/cash/flows.h"
 
 typedef struct TcoIrr
 {

@@ -8,7 +8,7 @@
  */
 #include "postgres.h"
 
-#include "decide/decision.h"
+#include "decide/model/decision.h"
 #include "util/record.h"
 
 #define DEFAULT_CASES 10000
