@@ -52,6 +52,15 @@
 	ExecInsertIndexTuples(target, slot, estate, false, false, NULL, NIL)
 #endif
 
+/* Where a query records whose privileges are checked for each relation. */
+#if PG_VERSION_NUM >= 160000
+#define TcoPermissionCheck RTEPermissionInfo
+#define tco_permission_checks(query) ((query)->rteperminfos)
+#else
+#define TcoPermissionCheck RangeTblEntry
+#define tco_permission_checks(query) ((query)->rtable)
+#endif
+
 /* Let a child process write ahead of its reader.  This needs fcntl.h, and may be refused. */
 #ifdef __linux__
 #define tco_widen_pipe(descriptor) ((void) fcntl(descriptor, F_SETPIPE_SZ, 1024 * 1024))

@@ -56,7 +56,7 @@ $$;
 COMMENT ON FUNCTION tco_internal.refresh_findings(bigint[]) IS
 	'store the findings, computing only those whose inputs have changed; returns hashes of the inputs';
 
-CREATE VIEW tco.report_finding AS
+CREATE VIEW tco.report_finding WITH (security_barrier) AS
 SELECT (rank() OVER (PARTITION BY currency ORDER BY monthly_saving DESC NULLS LAST, cost_so_far DESC NULLS LAST))::numeric
 		AS rank,
 	rule, name, project, zone, since, cost_so_far, monthly_saving, currency,
@@ -67,7 +67,8 @@ SELECT (rank() OVER (PARTITION BY currency ORDER BY monthly_saving DESC NULLS LA
 	evidence || CASE WHEN measured_at < now() - interval '3 hours' AND strpos(evidence, tco_internal.minute_text(measured_at)) = 0
 		THEN '; as of ' || tco_internal.minute_text(measured_at) ELSE '' END AS evidence,
 	action, tpu_id, kind, measured_at, team
-FROM tco_internal.open_finding;
+FROM tco_internal.open_finding
+WHERE tco_internal.sees_team(team);
 COMMENT ON VIEW tco.report_finding IS 'the open findings by money, as of the last refresh';
 COMMENT ON COLUMN tco.report_finding.rank IS '1 for the largest saving in its currency';
 COMMENT ON COLUMN tco.report_finding.rule IS 'which kind of waste it is';

@@ -72,7 +72,7 @@ LEFT JOIN (
 COMMENT ON VIEW tco_internal.measured_cluster IS 'cluster_rent, with the use and the up time of the last 30 days';
 
 -- A cloud bills for every hour that a job holds, busy or not, so owning is compared per allocated hour.
-CREATE VIEW tco.report_cluster AS
+CREATE VIEW tco.report_cluster WITH (security_barrier) AS
 SELECT c.name AS cluster, c.accelerator, c.chips, u.utilization,
 	CASE WHEN c.utilization IS NOT NULL THEN 'measured' WHEN u.utilization IS NOT NULL THEN 'assumed' ELSE 'unknown' END
 		AS utilization_basis,
@@ -85,7 +85,8 @@ SELECT c.name AS cluster, c.accelerator, c.chips, u.utilization,
 FROM tco_internal.measured_cluster c
 LEFT JOIN tco_internal.recent_energy e USING (pool, accelerator)
 CROSS JOIN coalesce(c.utilization, (c.definition::jsonb ->> 'utilization')::numeric) u (utilization)
-CROSS JOIN tco.per_gpu_hour(c.costed, nullif(coalesce(c.share, u.utilization), 0)) own;
+CROSS JOIN tco.per_gpu_hour(c.costed, nullif(coalesce(c.share, u.utilization), 0)) own
+WHERE tco_internal.sees_all_teams();
 COMMENT ON VIEW tco.report_cluster IS
 	'each cluster against the lowest on-demand rent, which is paid for allocated hours only';
 COMMENT ON COLUMN tco.report_cluster.cluster IS 'its name';
@@ -109,11 +110,12 @@ COMMENT ON COLUMN tco.report_cluster.measured_watts_per_chip IS
 	'the mean draw of its pool''s chips in the last 30 days, without their hosts; NULL without readings';
 COMMENT ON COLUMN tco.report_cluster.measured_energy_kwh IS 'all that its pool''s chips of this kind were seen to draw in that time';
 
-CREATE VIEW tco.report_rent_curve AS
+CREATE VIEW tco.report_rent_curve WITH (security_barrier) AS
 SELECT c.name AS cluster, c.accelerator, u.utilization,
 	tco.per_gpu_hour(c.costed, nullif(u.utilization * c.up_share, 0)) AS own_per_used_hour,
 	tco.amount(c.rent) AS rent_per_used_hour, c.currency
-FROM tco_internal.measured_cluster c, (SELECT n * 0.05 FROM generate_series(2, 20) n) u (utilization);
+FROM tco_internal.measured_cluster c, (SELECT n * 0.05 FROM generate_series(2, 20) n) u (utilization)
+WHERE tco_internal.sees_all_teams();
 COMMENT ON VIEW tco.report_rent_curve IS 'the cost of a used hour on each cluster, from 10% to 100% utilization';
 COMMENT ON COLUMN tco.report_rent_curve.cluster IS 'its name';
 COMMENT ON COLUMN tco.report_rent_curve.accelerator IS 'the kind of chip';
@@ -128,7 +130,7 @@ LANGUAGE sql STABLE STRICT PARALLEL SAFE
 RETURN (SELECT max((definition ->> 'in_service')::date + (line ->> 'life')::interval)::date FROM jsonb_path_query(definition, '$.capex[*]') line);
 COMMENT ON FUNCTION tco_internal.end_of_life(jsonb) IS 'the day after the longest life of a cluster''s capex';
 
-CREATE VIEW tco.report_depreciation AS
+CREATE VIEW tco.report_depreciation WITH (security_barrier) AS
 SELECT name AS cluster, month, depreciation, interest, running_cost, CASE WHEN is_retired THEN 0 ELSE book_value END AS book_value,
 	currency, month < tco_internal.month_of(tco_internal.utc_day(now())) AS is_month_over,
 	CASE WHEN is_retired THEN book_value ELSE 0 END AS write_off, revaluation
@@ -146,7 +148,8 @@ FROM (
 	tco_internal.cluster_accrual(definition, greatest(month, from_date),
 		greatest(least((month + interval '1 month')::date, to_date, retired_on), from_date)) a
 	WHERE NOT isempty(owned)
-	GROUP BY name, month, currency) m;
+	GROUP BY name, month, currency) m
+WHERE tco_internal.sees_all_teams();
 COMMENT ON VIEW tco.report_depreciation IS 'each owned cluster''s depreciation and book value by month, to the end of its life';
 COMMENT ON COLUMN tco.report_depreciation.cluster IS 'its name';
 COMMENT ON COLUMN tco.report_depreciation.month IS 'the first day of a calendar month';

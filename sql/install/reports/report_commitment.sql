@@ -8,7 +8,7 @@ RETURN CASE WHEN known_hours IS NULL THEN tco_internal.ratio(known_cost - unused
 COMMENT ON FUNCTION tco_internal.utilization(numeric, numeric, numeric, numeric) IS
 	'the used share of a commitment''s known hours; of its money if it has no hours';
 
-CREATE VIEW tco.report_commitment AS
+CREATE VIEW tco.report_commitment WITH (security_barrier) AS
 SELECT coalesce(c.name, u.name) AS name, coalesce(c.accelerator, u.accelerator, '(none)') AS accelerator,
 	coalesce(c.region, u.region, '*') AS region, c.chips, c.starts_at, c.ends_at,
 	CASE WHEN c.name IS NOT NULL THEN greatest(0, ceil(extract(epoch FROM c.ends_at - now()) / 86400)) END AS days_left,
@@ -29,7 +29,7 @@ FULL JOIN (
 	FROM tco_internal.daily_commitment
 	GROUP BY name, is_listed, provider, currency) u ON u.name = c.name AND u.is_listed,
 LATERAL (SELECT CASE WHEN now() < c.starts_at THEN 0 END) z (none)
-WHERE c.name IS NOT NULL OR NOT u.is_listed;
+WHERE (c.name IS NOT NULL OR NOT u.is_listed) AND tco_internal.sees_all_teams();
 COMMENT ON VIEW tco.report_commitment IS 'each commitment''s use so far, and its expiry';
 COMMENT ON COLUMN tco.report_commitment.name IS
 	'of the commitment; for one that only a bill shows, its name or id there';
@@ -54,7 +54,7 @@ COMMENT ON COLUMN tco.report_commitment.unknown_chip_hours IS
 COMMENT ON COLUMN tco.report_commitment.cost IS 'all that it has cost so far';
 
 -- Where commitments for the same chips have several currencies, the first row has the coverable hours.
-CREATE VIEW tco.report_commitment_use AS
+CREATE VIEW tco.report_commitment_use WITH (security_barrier) AS
 SELECT day, coalesce(accelerator, '(none)') AS accelerator, coalesce(region, '*') AS region,
 	trim_scale(chip_hours) AS committed_chip_hours, trim_scale(CASE WHEN is_known THEN used END) AS used_chip_hours,
 	trim_scale(coverable) AS coverable_chip_hours,
@@ -79,6 +79,7 @@ FROM (
 	) p (day, provider, accelerator, region, currency, chip_hours, used, unknown, cost, unused_cost, unknown_cost, coverable)
 	GROUP BY day, provider, accelerator, region, currency
 ) u
+WHERE tco_internal.sees_all_teams()
 WINDOW chips AS (PARTITION BY day, provider, accelerator, region);
 COMMENT ON VIEW tco.report_commitment_use IS 'how much of the commitments was used each day, and how much use they covered';
 COMMENT ON COLUMN tco.report_commitment_use.day IS 'the UTC day';

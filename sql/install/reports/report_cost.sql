@@ -1,10 +1,11 @@
 
 -- Report views on money. They have plain columns, for BI tools, and read the rollups.
 
-CREATE VIEW tco.report_daily_cost AS
+CREATE VIEW tco.report_daily_cost WITH (security_barrier) AS
 SELECT day, month, provider, coalesce(accelerator, '(none)') AS accelerator, coalesce(project, '(none)') AS project,
 	team, basis, cost, idle_cost, currency, chip_hours, unpriced_chip_hours, unsized_hours
-FROM tco_internal.daily_cost;
+FROM tco_internal.daily_cost
+WHERE tco_internal.sees_team(team);
 COMMENT ON VIEW tco.report_daily_cost IS 'all spend by day, provider, accelerator, project and team, counted once';
 COMMENT ON COLUMN tco.report_daily_cost.day IS 'the UTC day';
 COMMENT ON COLUMN tco.report_daily_cost.month IS 'the first day of its month';
@@ -100,8 +101,9 @@ FROM span FULL JOIN planned USING (provider, currency) LEFT JOIN tco_internal.ex
 COMMENT ON VIEW tco_internal.month_to_date IS 'this month''s cost and its projection, with the parts of that';
 
 -- The manual has users copy all of its columns into a table of their own, so this view can gain none.
-CREATE VIEW tco.report_month_to_date AS
-SELECT month, provider, cost, daily_rate, projected_cost, last_month_cost, currency, last_day, status FROM tco_internal.month_to_date;
+CREATE VIEW tco.report_month_to_date WITH (security_barrier) AS
+SELECT month, provider, cost, daily_rate, projected_cost, last_month_cost, currency, last_day, status FROM tco_internal.month_to_date
+WHERE tco_internal.sees_all_teams();
 COMMENT ON VIEW tco.report_month_to_date IS 'this UTC month''s cost so far, and where it is heading';
 COMMENT ON COLUMN tco.report_month_to_date.month IS 'the first day of this month';
 COMMENT ON COLUMN tco.report_month_to_date.provider IS 'gcp, aws, azure, another provider, or owned';
@@ -115,8 +117,9 @@ COMMENT ON COLUMN tco.report_month_to_date.last_day IS 'the last day before toda
 COMMENT ON COLUMN tco.report_month_to_date.status IS
 	'projected; awaiting invoice if a regular one is left out; dormant after seven days without cost; or stale until a refresh in this month';
 
-CREATE VIEW tco.report_projection AS
-SELECT month, provider, cost, scheduled_cost, usage_rate, projected_cost, currency, status FROM tco_internal.month_to_date;
+CREATE VIEW tco.report_projection WITH (security_barrier) AS
+SELECT month, provider, cost, scheduled_cost, usage_rate, projected_cost, currency, status FROM tco_internal.month_to_date
+WHERE tco_internal.sees_all_teams();
 COMMENT ON VIEW tco.report_projection IS 'the parts of this UTC month''s projected cost';
 COMMENT ON COLUMN tco.report_projection.month IS 'the first day of this month';
 COMMENT ON COLUMN tco.report_projection.provider IS 'gcp, aws, azure, another provider, or owned';
@@ -135,12 +138,12 @@ COMMENT ON COLUMN tco.report_projection.status IS 'as in report_month_to_date';
  * earlier month's mean rate, price is the change in each item's own rate on its later hours, and
  * mix is the rest: the shift between cheaper and more expensive items.
  */
-CREATE VIEW tco.report_cost_change AS
+CREATE VIEW tco.report_cost_change WITH (security_barrier) AS
 WITH item AS MATERIALIZED (
 	SELECT month, currency, (provider, region, accelerator, plan)::text COLLATE "C" AS item, sum(cost) AS cost,
 		greatest(sum(chip_hours - unpriced_chip_hours), 0) AS hours
 	FROM tco_internal.daily_rate
-	WHERE currency IS NOT NULL
+	WHERE currency IS NOT NULL AND tco_internal.sees_all_teams()
 	GROUP BY month, currency, provider, region, accelerator, plan
 ), change AS (
 	SELECT month, currency,

@@ -1,7 +1,7 @@
 
 -- The report view on chip-hours.
 
-CREATE VIEW tco.report_daily_use AS
+CREATE VIEW tco.report_daily_use WITH (security_barrier) AS
 SELECT day, pool, coalesce(accelerator, '(none)') AS accelerator,
 	s.state, trim_scale(s.chip_hours) AS chip_hours, trim_scale(s.cost) AS cost, currency
 FROM (
@@ -11,6 +11,7 @@ FROM (
 		sum(idle_cost) AS idle_cost, sum(unallocated_cost) AS unallocated_cost, sum(down_cost) AS down_cost,
 		sum(unknown_cost) AS unknown_cost
 	FROM tco_internal.daily_use
+	WHERE tco_internal.sees_team(team)
 	GROUP BY 1, 2, 3, 4
 ) u,
 LATERAL (VALUES ('busy', busy, busy_cost), ('idle', idle, idle_cost), ('unallocated', unallocated, unallocated_cost),

@@ -1,25 +1,27 @@
 
 -- The cost of each job and pod. src/report/job_cost.c shares the ledger's rows among them.
 
-CREATE FUNCTION tco_internal.job_cost(cluster text, job_id text, submitted_at timestamptz, from_time timestamptz, to_time timestamptz)
+CREATE FUNCTION tco_private.job_cost(cluster text, job_id text, submitted_at timestamptz, from_time timestamptz, to_time timestamptz)
 RETURNS TABLE (
 	team text, chip_hours numeric, cost numeric, idle_cost numeric, currency text, measured_chip_hours numeric,
 	idle_chip_hours numeric, unpriced_chip_hours numeric)
-	AS 'MODULE_PATHNAME', 'tco_job_cost' LANGUAGE C STABLE STRICT PARALLEL RESTRICTED ROWS 1;
-COMMENT ON FUNCTION tco_internal.job_cost(text, text, timestamptz, timestamptz, timestamptz) IS
+	AS 'MODULE_PATHNAME', 'tco_job_cost'
+	LANGUAGE C STABLE STRICT PARALLEL RESTRICTED SECURITY DEFINER SET search_path = pg_catalog, pg_temp ROWS 1;
+COMMENT ON FUNCTION tco_private.job_cost(text, text, timestamptz, timestamptz, timestamptz) IS
 	'what each team pays for a job that ran in a period';
 
-CREATE FUNCTION tco_internal.pod_cost(
+CREATE FUNCTION tco_private.pod_cost(
 	cluster text, namespace text, name text, is_hpc_job boolean, from_time timestamptz, to_time timestamptz)
 RETURNS TABLE (
 	team text, chip_hours numeric, cost numeric, idle_cost numeric, currency text, measured_chip_hours numeric,
 	idle_chip_hours numeric, unpriced_chip_hours numeric)
-	AS 'MODULE_PATHNAME', 'tco_pod_cost' LANGUAGE C STABLE STRICT PARALLEL RESTRICTED ROWS 1;
-COMMENT ON FUNCTION tco_internal.pod_cost(text, text, text, boolean, timestamptz, timestamptz) IS
+	AS 'MODULE_PATHNAME', 'tco_pod_cost'
+	LANGUAGE C STABLE STRICT PARALLEL RESTRICTED SECURITY DEFINER SET search_path = pg_catalog, pg_temp ROWS 1;
+COMMENT ON FUNCTION tco_private.pod_cost(text, text, text, boolean, timestamptz, timestamptz) IS
 	'the same for a row of tco_internal.pod';
 
 -- The functions are called in the select list, which is quicker than LATERAL. Filters on the other columns come first.
-CREATE VIEW tco.report_job AS
+CREATE VIEW tco.report_job WITH (security_barrier) AS
 SELECT cluster, job_id, name, coalesce(team, account) AS team, state, started_at, ended_at, chip_hours, cost, idle_cost, currency,
 	kind, account, user_name, submitted_at, accelerator, coalesce(measured_chip_hours, 0) AS measured_chip_hours, idle_chip_hours,
 	coalesce(unpriced_chip_hours, 0) AS unpriced_chip_hours,
@@ -29,7 +31,7 @@ FROM (
 	SELECT cluster, job_id, name, state, started_at, ended_at, 'job' AS kind, account, user_name, submitted_at, accelerator, (c).*
 	FROM (
 		SELECT cluster, job_id, name, state, started_at, ended_at, team AS account, user_name, submitted_at, accelerator,
-			tco_internal.job_cost(cluster, job_id, submitted_at, started_at, tco_internal.followed_until(ended_at, seen_at)) AS c
+			tco_private.job_cost(cluster, job_id, submitted_at, started_at, tco_internal.followed_until(ended_at, seen_at)) AS c
 		FROM tco_internal.held_job) j
 	UNION ALL
 	SELECT cluster, job_id, name, NULL, started_at, ended_at, kind, account, user_name, NULL, NULL, (c).*
@@ -37,9 +39,10 @@ FROM (
 		SELECT cluster, CASE WHEN is_hpc_job THEN name ELSE namespace || '/' || name END AS job_id, name COLLATE "default",
 			first_hour AS started_at, last_hour + interval '1 hour' AS ended_at,
 			CASE WHEN is_hpc_job THEN 'job' ELSE 'pod' END AS kind, nullif(namespace, '') COLLATE "default" AS account, user_name,
-			tco_internal.pod_cost(cluster, namespace, name, is_hpc_job, first_hour, last_hour + interval '1 hour') AS c
+			tco_private.pod_cost(cluster, namespace, name, is_hpc_job, first_hour, last_hour + interval '1 hour') AS c
 		FROM tco_internal.pod) p
-	WHERE (c).chip_hours IS NOT NULL) j;
+	WHERE (c).chip_hours IS NOT NULL) j
+WHERE tco_internal.sees_team(j.team);
 COMMENT ON VIEW tco.report_job IS
 	'the cost of each attempt of a job, and of each pod; one that several teams or currencies share has a row for each';
 COMMENT ON COLUMN tco.report_job.cluster IS 'where it ran';
@@ -64,7 +67,7 @@ COMMENT ON COLUMN tco.report_job.unpriced_chip_hours IS 'left out of the cost fo
 COMMENT ON COLUMN tco.report_job.is_complete IS 'false until the hour in which it ended is over; for a pod, until a later hour is read';
 
 -- An interrupted attempt loses half a checkpoint interval on average, and the time to start again.
-CREATE VIEW tco.report_job_state AS
+CREATE VIEW tco.report_job_state WITH (security_barrier) AS
 SELECT month, cluster, team, s.state, count(*)::numeric AS attempts, trim_scale(sum(chip_hours)) AS chip_hours,
 	trim_scale(sum(cost)) AS cost, trim_scale(sum(idle_cost)) AS idle_cost,
 	trim_scale(round(sum(CASE WHEN is_interrupted AND lost IS NOT NULL

@@ -104,13 +104,14 @@ LEFT JOIN tco_internal.closed_month c ON c.month = e.for_month
 WHERE direct_cost <> 0 OR idle_cost <> 0 OR shared_cost <> 0 OR unpriced_chip_hours <> 0 OR unsized_hours <> 0;
 COMMENT ON VIEW tco_internal.open_entry IS 'the showback that is not frozen yet';
 
-CREATE VIEW tco.report_showback AS
+CREATE VIEW tco.report_showback WITH (security_barrier) AS
 SELECT month, team, CASE WHEN for_month = month THEN 'charge' ELSE 'adjustment' END AS entry, for_month,
 	direct_cost, idle_cost, shared_cost, cost, currency, unpriced_chip_hours, unsized_hours, policy, is_closed
 FROM (
 	SELECT *, true AS is_closed FROM tco_internal.closed_entry
 	UNION ALL
-	SELECT *, false FROM tco_internal.open_entry) e;
+	SELECT *, false FROM tco_internal.open_entry) e
+WHERE tco_internal.sees_team(team);
 COMMENT ON VIEW tco.report_showback IS 'cost by team and month, to the cent; closed months never change';
 COMMENT ON COLUMN tco.report_showback.month IS 'the first day of the month that it is booked in';
 COMMENT ON COLUMN tco.report_showback.team IS 'a team, (unowned), (idle) or (shared)';

@@ -1,11 +1,12 @@
 
 -- Report views on how far the others can be trusted.
 
-CREATE VIEW tco.report_reconciliation AS
+CREATE VIEW tco.report_reconciliation WITH (security_barrier) AS
 SELECT day, kind, project, region, accelerator, status, is_bill_complete, metered_chip_hours, billed_chip_hours, metered_cost,
 	metered_currency, billed_cost, billed_currency, difference, quantity_difference, rate_difference, credits,
 	provider, name
-FROM tco_internal.daily_reconciliation;
+FROM tco_internal.daily_reconciliation
+WHERE tco_internal.sees_all_teams();
 COMMENT ON VIEW tco.report_reconciliation IS 'tco.reconciliation as of the last refresh';
 DO $$
 DECLARE
@@ -20,7 +21,7 @@ BEGIN
 END
 $$;
 
-CREATE VIEW tco.report_trust AS
+CREATE VIEW tco.report_trust WITH (security_barrier) AS
 SELECT month, trim_scale(sum(cost)) AS cost,
 	trim_scale(sum(CASE basis WHEN 'bill' THEN cost ELSE cost * 0 END)) AS billed_cost,
 	trim_scale(sum(CASE basis WHEN 'meter' THEN cost ELSE cost * 0 END)) AS estimated_cost,
@@ -28,6 +29,7 @@ SELECT month, trim_scale(sum(cost)) AS cost,
 	trim_scale(sum(unmeasured_cost)) AS unmeasured_cost, currency,
 	trim_scale(sum(unpriced_chip_hours)) AS unpriced_chip_hours, sum(unsized_hours) AS unsized_hours
 FROM tco_internal.daily_rate
+WHERE tco_internal.sees_all_teams()
 GROUP BY month, currency;
 COMMENT ON VIEW tco.report_trust IS 'how much of each month''s money rests on weak evidence; the parts can overlap';
 COMMENT ON COLUMN tco.report_trust.month IS 'the first day of the month';
@@ -90,10 +92,11 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION tco_private.source_ages() IS 'when each source of the reports last had data, and how old that may be';
 
-CREATE VIEW tco.report_freshness AS
+CREATE VIEW tco.report_freshness WITH (security_barrier) AS
 SELECT source, updated_at, round(extract(epoch FROM now() - updated_at) / 3600, 1) AS age_hours,
 	CASE WHEN updated_at IS NULL THEN 'never' WHEN is_behind OR updated_at < now() - allowed THEN 'stale' ELSE 'fresh' END AS status
-FROM tco_private.source_ages();
+FROM tco_private.source_ages()
+WHERE source = 'reports' OR tco_internal.sees_all_teams();
 COMMENT ON VIEW tco.report_freshness IS 'how old each source of the reports is';
 COMMENT ON COLUMN tco.report_freshness.source IS
 	'the reports themselves, a scope, a source, the fetched prices, a bill, each cluster that reports, or all cluster use';
