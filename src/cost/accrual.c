@@ -54,6 +54,15 @@ tco_cluster_cost(const TcoCluster *cluster, DateADT from_date, DateADT to_date)
 	return tco_sub(tco_add(after.charged, after.running), tco_add(before.charged, before.running));
 }
 
+/* The capex of a cluster with an in_service date that is not written off when a date begins. */
+Numeric
+tco_cluster_book_value(const TcoCluster *cluster, DateADT date)
+{
+	TcoYearlyCost year = tco_yearly_cost(cluster, cluster->utilization);
+
+	return tco_trim(tco_sub(year.capex, accrued_at(cluster, &year, date).depreciation));
+}
+
 /* The row for the time between two dates. */
 static Datum
 accrual_record(FunctionCallInfo fcinfo, Numeric capex, Accrued before, Accrued after)

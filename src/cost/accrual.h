@@ -8,5 +8,6 @@
 #include "types/cluster.h"
 
 extern Numeric tco_cluster_cost(const TcoCluster *cluster, DateADT from_date, DateADT to_date);
+extern Numeric tco_cluster_book_value(const TcoCluster *cluster, DateADT date);
 
 #endif /* TCO_ACCRUAL_H */

@@ -58,6 +58,10 @@ TARGETS = [
     Options("cash_flows", f"cash_flows('{CLUSTER}', '1 year', 0.1, '5 USD/chip-hour', $1)",
             '{"utilization": 0.5, "rent_growth": -0.1, "start": "2026-01-31"}',
             "src/decide/compare/cash_flows.c"),
+    Options("retire", f"keep_or_retire('{CLUSTER}', '5 USD/chip-hour', 0.5, '2028-02-01', $1)",
+            """{"horizon": "2 years", "speed": 2, "freed_value": "0.1 USD/kWh", "annual_rate": 0.1,
+            "demand_growth": -0.2, "rent_growth": -0.1, "opex_factor": 1, "power_price": 0.1}""",
+            "src/decide/retire/keep_or_retire.c"),
     Options("commitment", "commitment_advice(array_fill(7.5, '{400}'), '5 USD/chip-hour', "
             "'3 USD/chip-hour', $1)", '{"slice": 4, "existing_chips": 2, "min_days": 7}',
             "src/decide/commitment/commitment_advice.c"),

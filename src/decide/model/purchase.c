@@ -3,7 +3,8 @@
  *	  What is paid for an owned cluster, and when.
  *
  * Capex and set-up are paid in month 0, and service starts after the lead time.  Whatever is owned
- * at the end of the horizon is sold then.
+ * at the end of the horizon is sold then.  A cluster that is already in service has its age as a
+ * negative lead time.
  */
 #include "postgres.h"
 
@@ -169,35 +170,59 @@ price_level(const TcoScenario *scenario, int month)
 						 tco_grown(scenario, TCO_PRICE_GROWTH, month / MONTHS_PER_YEAR));
 }
 
-/* Append the sale of an asset that was bought at a price level, at an age in months. */
-static void
-sell(TcoPurchase *purchase, const PurchasedAsset *asset, const TcoScenario *scenario,
-	 TcoFixed level, int month, int age)
+/* What an asset that was bought at a price level sells for, at an age in months. */
+static TcoFixed
+resale_of(const PurchasedAsset *asset, const TcoScenario *scenario, TcoFixed level, int age)
 {
 	TcoFixed worth =
 		asset->keeps > 0 ? tco_fixed_mul(asset->cost, tco_fixed_power(asset->keeps, age)) : 0;
 	TcoFixed factor = tco_fixed_mul(level, scenario->value[TCO_RESALE_FACTOR]);
 
-	pay_once(purchase, asset, "resale", month, -tco_fixed_mul(Max(worth, asset->salvage), factor));
+	return tco_fixed_mul(Max(worth, asset->salvage), factor);
+}
+
+/* The age in months of an asset, or of its last replacement, after some months of service. */
+static int
+age_after(const PurchasedAsset *asset, int served)
+{
+	return asset->line->replace && served > 0 ? (served - 1) % asset->life + 1 : served;
+}
+
+/* What an asset, or its last replacement, sells for at the end of a month. */
+static TcoFixed
+resale_at(const PurchasedAsset *asset, const TcoScenario *scenario, int lead, int month)
+{
+	int age = age_after(asset, month - lead);
+	int bought = age < month - lead ? Max(month - age, 0) : 0;
+
+	return resale_of(asset, scenario, price_level(scenario, bought), age);
+}
+
+/* Append a sale and a new purchase for each life of an asset that ends within the horizon. */
+static void
+add_replacements(TcoPurchase *purchase, const PurchasedAsset *asset, const TcoScenario *scenario,
+				 int lead)
+{
+	int first = lead > 0 ? lead + asset->life : asset->life - age_after(asset, -lead);
+
+	CHECK_FOR_INTERRUPTS();
+	for (int m = first; asset->line->replace && m < purchase->months; m += asset->life)
+	{
+		pay_once(purchase, asset, "resale", m, -resale_at(asset, scenario, lead, m));
+		pay_once(purchase, asset, "replacement", m,
+				 tco_fixed_mul(asset->cost, price_level(scenario, m)));
+	}
 }
 
 /* Append the purchases and sales of an asset. */
 static void
 add_asset(TcoPurchase *purchase, const PurchasedAsset *asset, const TcoScenario *scenario, int lead)
 {
-	TcoFixed level = price_level(scenario, 0);
-	int born = lead;
+	int last = purchase->months;
 
-	CHECK_FOR_INTERRUPTS();
-	pay_once(purchase, asset, "capex", 0, tco_fixed_mul(asset->cost, level));
-	while (asset->line->replace && born + asset->life < purchase->months)
-	{
-		born += asset->life;
-		sell(purchase, asset, scenario, level, born, asset->life);
-		level = price_level(scenario, born);
-		pay_once(purchase, asset, "replacement", born, tco_fixed_mul(asset->cost, level));
-	}
-	sell(purchase, asset, scenario, level, purchase->months, purchase->months - born);
+	pay_once(purchase, asset, "capex", 0, tco_fixed_mul(asset->cost, price_level(scenario, 0)));
+	add_replacements(purchase, asset, scenario, lead);
+	pay_once(purchase, asset, "resale", last, -resale_at(asset, scenario, lead, last));
 }
 
 /* Append, for each year of service, what a monthly amount has risen by. */
@@ -274,6 +299,30 @@ tco_purchase_outlays(TcoPurchase *purchase, const TcoScenario *scenario, int lea
 		add_asset(purchase, &purchase->assets[i], scenario, lead);
 }
 
+/* Work out what is left to pay, at idle draw and before the last sale, at an age in months. */
+void
+tco_purchase_remaining_outlays(TcoPurchase *purchase, const TcoScenario *scenario, int age)
+{
+	purchase->outlay_count = 0;
+	add_running_costs(purchase, scenario, 1);
+	if (purchase->cluster->power != NULL)
+		add_power(purchase, scenario, 1, 0);
+	for (int i = 0; i < purchase->cluster->capex_count; i++)
+		add_replacements(purchase, &purchase->assets[i], scenario, -age);
+}
+
+/* What a cluster that has an age in month 0 sells for at the end of a month. */
+TcoFixed
+tco_purchase_resale(const TcoPurchase *purchase, const TcoScenario *scenario, int age, int month)
+{
+	TcoFixed total = 0;
+
+	CHECK_FOR_INTERRUPTS();
+	for (int i = 0; i < purchase->cluster->capex_count; i++)
+		total = tco_fixed_add(total, resale_at(&purchase->assets[i], scenario, -age, month));
+	return total;
+}
+
 /* The share of all hours that is lost to failures. */
 TcoFixed
 tco_purchase_failure_downtime(const TcoPurchase *purchase, const TcoScenario *scenario)
@@ -285,9 +334,7 @@ tco_purchase_failure_downtime(const TcoPurchase *purchase, const TcoScenario *sc
 static int
 final_age(const TcoPurchase *purchase, const PurchasedAsset *asset, int lead)
 {
-	int served = purchase->months - lead;
-
-	return asset->line->replace && served > 0 ? (served - 1) % asset->life + 1 : served;
+	return age_after(asset, purchase->months - lead);
 }
 
 /* What is not yet written off at the end of the horizon, before the sale. */

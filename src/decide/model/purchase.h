@@ -48,6 +48,10 @@ extern int32 tco_check_chips(Numeric chips, const char *name);
 extern TcoPurchase *tco_purchase(const TcoCluster *cluster, int months);
 extern void tco_purchase_outlays(TcoPurchase *purchase, const TcoScenario *scenario, int lead,
 								 TcoFixed used_hours);
+extern void tco_purchase_remaining_outlays(TcoPurchase *purchase, const TcoScenario *scenario,
+										   int age);
+extern TcoFixed tco_purchase_resale(const TcoPurchase *purchase, const TcoScenario *scenario,
+									int age, int month);
 extern TcoFixed tco_purchase_failure_downtime(const TcoPurchase *purchase,
 											  const TcoScenario *scenario);
 extern TcoFixed tco_purchase_book_value(const TcoPurchase *purchase, const TcoScenario *scenario,
