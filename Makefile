@@ -3,10 +3,15 @@ EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" tco.control)
 
 # These goals install the packages they lack, PGXS among them, so they cannot rely on it.
 SANDBOX_GOALS = demo psql test bench lint format dashboard test-dashboard sanitize fuzz \
-	test-versions test-packages test-buckets test-slurm dist deb freeze
+	test-versions test-packages test-buckets test-slurm test-demo dist deb freeze
 OTHER_GOALS = $(filter-out $(SANDBOX_GOALS),$(MAKECMDGOALS))
 
 ifneq ($(filter $(SANDBOX_GOALS),$(MAKECMDGOALS)),)
+
+# A path or a JSON text is passed on as it was typed, even with a dollar sign in it.
+override BILL := $(value BILL)
+override OPTIONS := $(value OPTIONS)
+export BILL OPTIONS
 
 .NOTPARALLEL:
 .PHONY: $(SANDBOX_GOALS) $(OTHER_GOALS)

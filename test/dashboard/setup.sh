@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Superset's environment and the demo database, for make dashboard and make test-dashboard.
 
-# shellcheck source=test/scripts/lib/sandbox.sh
-. test/scripts/lib/sandbox.sh
+# shellcheck source=test/scripts/lib/demo.sh
+. test/scripts/lib/demo.sh
 
 # Superset 4.1.2 does not start, or has no login page, with other versions of the pinned libraries.
 SUPERSET_PACKAGES=(superset=4.1.2 python=3.11 psycopg2 flask-limiter=3.8.0 'marshmallow<4'
@@ -17,9 +17,8 @@ need_superset() {
 
 # Leaves the demo database running. Unlike the other roles, Superset's must give its password.
 start_demo() {
-	say "Building the demo database, with made-up data."
-	# shellcheck source=test/scripts/demo.sh
-	. test/scripts/demo.sh >/dev/null
+	say "Building the database."
+	start_demo_database >/dev/null
 	as_server sed -i '1i local all tco_dashboard scram-sha-256' data/pg_hba.conf
 	as_server pg_ctl reload -s -D data
 }

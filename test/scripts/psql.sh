@@ -1,4 +1,10 @@
 #!/usr/bin/env bash
-# make psql: opens the demo database.
+# make psql [BILL=path]: opens the demo database.
 
-exec bash test/scripts/demo.sh --psql "$@"
+# shellcheck source=test/scripts/lib/demo.sh
+. test/scripts/lib/demo.sh
+
+start_demo_database >/dev/null
+say_how_to_connect
+trap : INT # Ctrl-C is for psql
+psql

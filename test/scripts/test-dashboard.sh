@@ -9,6 +9,7 @@
 command -v redis-server >/dev/null || need_packages redis-tools
 command -v "${CHROMEDRIVER:-chromedriver}" >/dev/null || need_packages chromium chromium-driver
 need_superset
+unset BILL
 start_demo
 
 # Without the worker, the figures hold still while they are compared.

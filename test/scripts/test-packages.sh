@@ -7,21 +7,8 @@
 . test/scripts/lib/sandbox.sh
 # shellcheck source=test/package/release.sh
 . test/package/release.sh
-
-passed=0 failed=0
-
-# Takes a name and a command, and counts whether the command succeeds.
-check() {
-	local name=$1 output
-	shift
-	if output=$("$@" 2>&1); then
-		echo "ok - $name"
-		passed=$((passed + 1))
-	else
-		printf 'not ok - %s\n%s\n' "$name" "$output"
-		failed=$((failed + 1))
-	fi
-}
+# shellcheck source=test/scripts/lib/check.sh
+. test/scripts/lib/check.sh
 
 # Prints the first block with a given mark in a README, from its CREATE EXTENSION on.
 readme_block() {
@@ -126,5 +113,4 @@ else
 	echo "Skipped the Debian package, since this server is not from one."
 fi
 
-echo "$passed passed, $failed failed"
-[ $failed = 0 ]
+finish
