@@ -43,6 +43,7 @@ static const TcoScan finish = {
 static const TcoScan months_to_book = {"SELECT * FROM tco_internal.months_to_book($1)", "d", "d"};
 
 static const TcoScan freeze[] = {
+	{"SELECT tco_internal.keep_rates($1)", "d"},
 	{"INSERT INTO tco_internal.closed_entry SELECT * FROM tco_internal.open_entry "
 	 "WHERE month = $1 AND for_month <> ALL ($2::date[])",
 	 "dt"},

@@ -29,20 +29,6 @@ static const TcoScan clear_day = {
 
 static const TcoScan clear_plan = {"DELETE FROM tco_internal.planned_cost", ""};
 
-/* The first day of a date's month, or of one that is some months later. */
-DateADT
-tco_month_of(DateADT date, int later)
-{
-	int year;
-	int month;
-	int day;
-
-	j2date(date + POSTGRES_EPOCH_JDATE, &year, &month, &day);
-	month += later - 1;
-	return date2j(year + month / MONTHS_PER_YEAR, month % MONTHS_PER_YEAR + 1, 1) -
-		   POSTGRES_EPOCH_JDATE;
-}
-
 /* The part of a total that has no price.  It is unknown where the chips are. */
 static TcoField
 unpriced_field(const TcoTotal *total)

@@ -6,9 +6,9 @@
 #define TCO_REPORT_ROLLUP_H
 
 #include "ledger/engine.h"
+#include "util/isotime.h"
 
 extern void tco_roll_up(TcoEngine *engine, DateADT date);
 extern void tco_roll_up_plan(TcoEngine *engine);
-extern DateADT tco_month_of(DateADT date, int later);
 
 #endif /* TCO_REPORT_ROLLUP_H */

@@ -120,3 +120,17 @@ tco_check_year(TimestampTz time, const char *name)
 		tco_reject(name, "in the years 1 to 9999", tco_time_text(time),
 				   "Use NULL for an open end.");
 }
+
+/* The first day of a date's month, or of one that is some months later. */
+DateADT
+tco_month_of(DateADT date, int later)
+{
+	int year;
+	int month;
+	int day;
+
+	j2date(date + POSTGRES_EPOCH_JDATE, &year, &month, &day);
+	month += later - 1;
+	return date2j(year + month / MONTHS_PER_YEAR, month % MONTHS_PER_YEAR + 1, 1) -
+		   POSTGRES_EPOCH_JDATE;
+}

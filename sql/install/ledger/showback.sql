@@ -13,7 +13,8 @@ COMMENT ON FUNCTION tco_internal.shared_policy(text) IS 'a checked policy for sh
 
 CREATE TABLE tco.showback_policy (
 	idle text NOT NULL DEFAULT 'holder' CHECK (tco_internal.idle_policy(idle) = idle),
-	shared text NOT NULL DEFAULT 'apart' CHECK (tco_internal.shared_policy(shared) = shared)
+	shared text NOT NULL DEFAULT 'apart' CHECK (tco_internal.shared_policy(shared) = shared),
+	currency text CHECK (tco_internal.check_currency(currency, 'currency'))
 );
 CREATE UNIQUE INDEX showback_policy_has_one_row ON tco.showback_policy ((true));
 COMMENT ON INDEX tco.showback_policy_has_one_row IS 'refuses a second row';
@@ -21,6 +22,8 @@ ALTER TABLE tco.showback_policy REPLICA IDENTITY FULL;
 COMMENT ON TABLE tco.showback_policy IS 'who bears idle and shared cost; without a row, the defaults hold';
 COMMENT ON COLUMN tco.showback_policy.idle IS 'holder, pool, apart, proportional or even';
 COMMENT ON COLUMN tco.showback_policy.shared IS 'apart, proportional or even';
+COMMENT ON COLUMN tco.showback_policy.currency IS
+	'The reporting currency, which the report views convert to. If it is NULL and all cost is in one currency, they use that one.';
 SELECT pg_catalog.pg_extension_config_dump('tco.showback_policy', '');
 
 CREATE VIEW tco_internal.current_policy AS

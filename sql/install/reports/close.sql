@@ -85,6 +85,7 @@ BEGIN
 			HINT = 'The view tco.closed_month lists those that are.';
 	END IF;
 	DELETE FROM tco_internal.closed_entry e WHERE e.month = month;
+	DELETE FROM tco_internal.closed_rate r WHERE r.month = month;
 END
 $$;
 COMMENT ON FUNCTION tco.reopen_month(date) IS 'undo close_month(); what later months have booked for this one stays booked';
