@@ -52,23 +52,22 @@ WITH member AS (
 	JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
 	WHERE c.relkind IN ('r', 'v', 'S')
 )
-SELECT CASE WHEN relname = 'team_mark' THEN '{team}'
-		WHEN relkind = 'v' AND (nspname || '.' || relname) ~ '^(tco[.]report_|tco[.]alert$|tco_internal[.]visible_)' THEN '{team, reader, operator}'
-		ELSE '{reader, operator}' END::text[] AS access,
+SELECT CASE WHEN relkind = 'v' AND nspname || '.' || relname ~ '^(tco[.](report_|alert$)|tco_internal[.](visible_|team_mark$))'
+		THEN 'team' ELSE 'reader' END AS access,
 	'SELECT' AS privileges, object
 FROM relation
 UNION ALL
-SELECT '{operator}', CASE relkind WHEN 'S' THEN 'USAGE' ELSE 'INSERT, UPDATE, DELETE' END, object
+SELECT 'operator', CASE relkind WHEN 'S' THEN 'USAGE' ELSE 'INSERT, UPDATE, DELETE' END, object
 FROM relation
 WHERE relkind <> 'v' AND (nspname = 'tco' AND relname <> 'source' OR starts_with(relname, 'billing_') OR relname = 'changed_day')
 UNION ALL
-SELECT '{operator}', 'EXECUTE', 'ROUTINE ' || (pg_catalog.pg_identify_object(m.classid, m.objid, 0)).identity
+SELECT 'operator', 'EXECUTE', 'ROUTINE ' || (pg_catalog.pg_identify_object(m.classid, m.objid, 0)).identity
 FROM member m
 JOIN pg_catalog.pg_proc p ON p.oid = m.objid AND m.classid = 'pg_catalog.pg_proc'::regclass
 WHERE NOT has_function_privilege('public', p.oid, 'EXECUTE') AND p.prorettype <> 'pg_catalog.trigger'::regtype
 	AND p.proname NOT IN (
 		'grant_reader', 'grant_operator', 'grant_team', 'revoke_team', 'revoke_access', 'extend_access', 'set_access', 'reset_access');
-COMMENT ON VIEW tco_internal.privilege IS 'each privilege, with the kinds of access that it is part of';
+COMMENT ON VIEW tco_internal.privilege IS 'each privilege, with the least access that has it: team, then reader, then operator';
 
 CREATE FUNCTION tco_internal.checked_role(role_name text) RETURNS oid
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
@@ -98,7 +97,8 @@ BEGIN
 		DELETE FROM tco_internal.team_grant WHERE role = id;
 	END IF;
 	FOR p IN SELECT * FROM tco_internal.privilege LOOP
-		EXECUTE format(CASE WHEN level = ANY (p.access) THEN 'GRANT %s ON %s TO %I' ELSE 'REVOKE %s ON %s FROM %I' END,
+		EXECUTE format(CASE WHEN level IN (p.access, 'operator') OR level = 'reader' AND p.access = 'team'
+			THEN 'GRANT %s ON %s TO %I' ELSE 'REVOKE %s ON %s FROM %I' END,
 			p.privileges, p.object, role_name);
 	END LOOP;
 END
