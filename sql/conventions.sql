@@ -33,7 +33,7 @@ WHERE schema = 'tco' AND col_description(oid, attnum) IS NULL;
 -- The naming scheme, as docs/reference.md states it.
 CREATE TEMP VIEW public_column AS
 SELECT relname, attname, atttypid::regtype::text AS type FROM pg_class c JOIN pg_attribute ON attrelid = c.oid AND attnum > 0
-WHERE relnamespace = 'tco'::regnamespace AND relkind IN ('r', 'v', 'c');
+WHERE relnamespace = 'tco'::regnamespace AND relkind IN ('r', 'v', 'c') AND relname <> 'export_focus_result';	-- FOCUS names those
 SELECT relname AS plural FROM relation WHERE schema = 'tco' AND relname ~ '[^su]s$';
 SELECT relname AS not_named_for_its_function FROM pg_class c
 WHERE relnamespace = 'tco'::regnamespace AND relkind = 'c'

@@ -31,7 +31,9 @@ accrued_at(const TcoCluster *cluster, const TcoYearlyCost *year, DateADT date)
 	for (int i = 0; i < cluster->capex_count; i++)
 	{
 		TcoAmortization plan = tco_amortization(&cluster->capex[i].asset);
-		TcoAge age = tco_age(cluster->in_service, plan.asset.life, date);
+		TcoAge age = cluster->in_whole_months
+						 ? tco_whole_month_age(cluster->in_service, plan.asset.life, date)
+						 : tco_age(cluster->in_service, plan.asset.life, date);
 
 		CHECK_FOR_INTERRUPTS();
 		accrued.depreciation =

@@ -51,6 +51,7 @@ extern void tco_check_period(DateADT from_date, DateADT to_date);
 extern DateADT tco_add_months(DateADT date, int months);
 extern DateADT tco_life_end(DateADT in_service, TcoLife life);
 extern TcoAge tco_age(DateADT in_service, TcoLife life, DateADT date);
+extern TcoAge tco_whole_month_age(DateADT in_service, TcoLife life, DateADT date);
 extern TcoAges tco_ages(DateADT in_service, TcoLife life, DateADT from_date, DateADT to_date);
 
 /* amortize.c */

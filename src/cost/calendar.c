@@ -149,3 +149,21 @@ tco_age(DateADT in_service, TcoLife life, DateADT date)
 {
 	return age_on(in_service, split_date(in_service), life, date, 0);
 }
+
+/*
+ * The same by calendar months, for a life in months.  The month of in_service is a whole period,
+ * which passes in the days that it has left.
+ */
+TcoAge
+tco_whole_month_age(DateADT in_service, TcoLife life, DateADT date)
+{
+	int days_before = split_date(in_service).day - 1;
+	TcoAge age;
+
+	if (date <= in_service)
+		return (TcoAge){0, 0, 1};
+	age = tco_age(in_service - days_before, life, date);
+	if (age.periods == 0)
+		return (TcoAge){0, age.days - days_before, age.period_days - days_before};
+	return age;
+}

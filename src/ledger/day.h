@@ -107,6 +107,7 @@ typedef struct TcoHolder
 	const TcoName *provider;
 	const TcoName *source;
 	const TcoName *service;
+	const TcoName *category; /* as in TcoBilledKey */
 	const TcoName *region;
 	const TcoName *zone;
 	const TcoName *project;
@@ -153,6 +154,7 @@ typedef struct TcoBilledKey
 	const TcoName *region;
 	const TcoName *accelerator;
 	const TcoName *plan;
+	const TcoName *category; /* such as Tax or Credit; NULL for usage, and if they are hourly */
 	const TcoName
 		*benefit; /* until benefits.c has run, a fee's hours and a draw's cost are units */
 	const TcoOwner *owner;

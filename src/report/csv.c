@@ -5,6 +5,8 @@
  * A spreadsheet runs a cell that starts with =, +, - or @ as a formula, quoted or not, and labels
  * come from whoever can name a cloud resource.  Such text gets a leading apostrophe.  Numbers are
  * told apart by their column's type, so a negative amount stays a number.
+ *
+ * The times in columns that FOCUS names are written as FOCUS requires, whatever the DateStyle.
  */
 #include "postgres.h"
 
@@ -14,7 +16,9 @@
 #include "miscadmin.h"
 #include "parser/parse_coerce.h"
 #include "utils/builtins.h"
+#include "utils/datetime.h"
 #include "utils/memutils.h"
+#include "utils/timestamp.h"
 
 #include "util/check.h"
 
@@ -47,6 +51,40 @@ append_field(StringInfo line, int column, const char *value, bool is_number)
 	appendStringInfoChar(line, '"');
 }
 
+/* Is a column one of the times of FOCUS? */
+static bool
+is_focus_time(Form_pg_attribute column)
+{
+	static const char *const names[] = {"BillingPeriodStart", "BillingPeriodEnd",
+										"ChargePeriodStart", "ChargePeriodEnd"};
+
+	for (int i = 0; column->atttypid == TIMESTAMPTZOID && i < (int) lengthof(names); i++)
+	{
+		if (strcmp(NameStr(column->attname), names[i]) == 0)
+			return true;
+	}
+	return false;
+}
+
+/* A value of a row as text, or NULL. */
+static const char *
+value_text(HeapTuple row, TupleDesc desc, int column)
+{
+	bool isnull;
+	TimestampTz time;
+	struct pg_tm utc;
+	fsec_t fraction;
+
+	if (!is_focus_time(TupleDescAttr(desc, column)))
+		return SPI_getvalue(row, desc, column + 1);
+	time = DatumGetTimestampTz(SPI_getbinval(row, desc, column + 1, &isnull));
+	if (isnull || TIMESTAMP_NOT_FINITE(time) ||
+		timestamp2tm(time, NULL, &utc, &fraction, NULL, NULL) != 0 || utc.tm_year < 1)
+		return SPI_getvalue(row, desc, column + 1);
+	return psprintf("%04d-%02d-%02dT%02d:%02d:%02dZ", utc.tm_year, utc.tm_mon, utc.tm_mday,
+					utc.tm_hour, utc.tm_min, utc.tm_sec);
+}
+
 /* Add the line for a row, or the header if there is no row. */
 static void
 add_line(ReturnSetInfo *result, TupleDesc desc, HeapTuple row)
@@ -62,7 +100,7 @@ add_line(ReturnSetInfo *result, TupleDesc desc, HeapTuple row)
 		if (row == NULL)
 			append_field(&line, i, SPI_fname(desc, i + 1), false);
 		else
-			append_field(&line, i, SPI_getvalue(row, desc, i + 1),
+			append_field(&line, i, value_text(row, desc, i),
 						 TypeCategory(SPI_gettypeid(desc, i + 1)) == TYPCATEGORY_NUMERIC);
 	}
 	value = CStringGetTextDatum(line.data);

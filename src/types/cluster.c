@@ -18,14 +18,23 @@
 #define DEFAULT_CATEGORY "other"
 #define MAX_MONTHS (TCO_MAX_LIFE_YEARS * MONTHS_PER_YEAR)
 
-static const char *const cluster_keys[] = {"accelerator",  "count",
-										   "currency",	   "in_service",
-										   "utilization",  "capex",
-										   "opex",		   "power",
-										   "failures",	   "maintenance_downtime",
-										   "price_growth", "resale_half_life",
-										   "replace",	   "lead_time",
-										   "setup_cost",   NULL};
+static const char *const cluster_keys[] = {"accelerator",
+										   "count",
+										   "currency",
+										   "in_service",
+										   "utilization",
+										   "capex",
+										   "opex",
+										   "power",
+										   "failures",
+										   "maintenance_downtime",
+										   "price_growth",
+										   "resale_half_life",
+										   "replace",
+										   "lead_time",
+										   "setup_cost",
+										   "convention",
+										   NULL};
 static const char *const capex_keys[] = {
 	"name",	  "category",	 "amount", "per_chip",		   "quantity", "life", "salvage",
 	"method", "annual_rate", "fixed",  "resale_half_life", "replace",  NULL};
@@ -240,6 +249,25 @@ read_hidden_factors(TcoObject object, TcoCluster *cluster)
 				   "Check maintenance_downtime and failures.repair_time.");
 }
 
+/* Whether the key "convention" asks for whole months, which every life must then be. */
+static bool
+read_convention(TcoObject object, const TcoCluster *cluster)
+{
+	static const char *const names[] = {"service_month", "whole_month", NULL};
+
+	if (tco_check_choice(tco_object_text(object, "convention", names[0]), "convention", names) == 0)
+		return false;
+	for (int i = 0; i < cluster->capex_count; i++)
+	{
+		TcoLife life = cluster->capex[i].asset.life;
+
+		if (life.in_days)
+			tco_reject(psprintf("capex[%d].life", i), "whole months under convention whole_month",
+					   psprintf("%d days", life.periods), "Write it as '4 years' or '42 months'.");
+	}
+	return true;
+}
+
 /* Open the objects of an optional array, and count them. */
 static TcoObject *
 open_lines(TcoObject parent, const char *key, const char *const *keys, int *count)
@@ -284,6 +312,7 @@ tco_cluster_read(Jsonb *document)
 	cluster->capex = palloc(cluster->capex_count * sizeof(TcoCapex));
 	for (int i = 0; i < cluster->capex_count; i++)
 		cluster->capex[i] = read_capex(lines[i], cluster, &defaults);
+	cluster->in_whole_months = read_convention(object, cluster);
 
 	lines = open_lines(object, "opex", opex_keys, &cluster->opex_count);
 	cluster->opex = palloc(cluster->opex_count * sizeof(TcoOpex));

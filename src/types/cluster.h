@@ -58,7 +58,8 @@ typedef struct TcoCluster
 	const char *currency;
 	bool has_in_service;
 	DateADT in_service;
-	Numeric utilization; /* or NULL */
+	bool in_whole_months; /* capex is written off by calendar months, the first one in full */
+	Numeric utilization;  /* or NULL */
 	TcoCapex *capex;
 	int capex_count;
 	TcoOpex *opex;

@@ -23,14 +23,14 @@ BEGIN ATOMIC
 			commitment_discount_id, commitment_discount_name, commitment_discount_type, commitment_discount_status,
 			capacity_reservation_status, charge_description, sku_meter, instance_type, pricing_unit, extra_values,
 			billing_period_start, billing_period_end, billing_account_id, invoice_id, covered_share, commitment_discount_category,
-			contracted_cost, spend_credit, moved_cost)
+			contracted_cost, spend_credit, moved_cost, service_category)
 		SELECT load_id, billing_month, source, 0, 0, min(row_number), count(*), min(charge_period_start), min(k.to_time),
 			sum(billed_cost), sum(effective_cost), sum(credits), sum(chip_hours), sum(pricing_quantity), shadowed, provider,
 			billing_currency, accelerator, accelerator_charge, plan, region_id, sub_account_id, charge_category, tags, charge_class,
 			charge_frequency, service_name, commitment_discount_id, commitment_discount_name, commitment_discount_type,
 			commitment_discount_status, capacity_reservation_status, d.description, d.meter, d.size, d.unit, k.line_type,
 			billing_period_start, billing_period_end, billing_account_id, invoice_id, covered_share, commitment_discount_category,
-			sum(contracted_cost), sum(spend_credit), sum(moved_cost)
+			sum(contracted_cost), sum(spend_credit), sum(moved_cost), min(service_category)
 		FROM gone, LATERAL (
 			-- A row that is spread over days stays by itself, and rows that the ledger reads by the hour keep their periods.
 			SELECT CASE WHEN is_hourly OR is_overnight THEN charge_period_start

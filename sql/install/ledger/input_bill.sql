@@ -91,6 +91,7 @@ SELECT charge_period_start, charge_period_end,
 	CASE WHEN starts_with(accelerator, 'tpu-') AND provider = 'gcp' THEN billed_cost END AS metered_cost,
 	CASE WHEN accelerator IS NOT NULL THEN coalesce(credits, CASE charge_category WHEN 'Credit' THEN billed_cost END) END AS credits,
 	CASE WHEN accelerator_charge = 'host' THEN charge_description ILIKE '%management fee%' OR sku_meter ILIKE '%management-hours%' END AS is_surcharge,
+	CASE WHEN charge_category IN ('Purchase', 'Tax', 'Credit', 'Adjustment') THEN charge_category END AS category,
 	resource_benefit AS benefit,
 	CASE WHEN accelerator IS NOT NULL THEN CASE WHEN covered_share < 1 AND chip_hours <> 0 THEN 0 END
 		WHEN resource_benefit IS NOT NULL THEN pricing_quantity
@@ -108,7 +109,7 @@ COMMENT ON VIEW tco_internal.ledger_charge IS 'those rows in the engine''s terms
 
 CREATE TYPE tco_internal.charge_meaning AS (
 	role text, commitment text, chip_hours numeric, is_one_time boolean, is_correction boolean, metered_cost numeric,
-	credits numeric, is_surcharge boolean, benefit text, units numeric, covered_hours numeric, second_benefit text,
+	credits numeric, is_surcharge boolean, category text, benefit text, units numeric, covered_hours numeric, second_benefit text,
 	second_units numeric, second_covered_hours numeric
 );
 COMMENT ON TYPE tco_internal.charge_meaning IS 'the columns of ledger_charge that are all NULL for a plain row';
@@ -122,7 +123,7 @@ LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
 	SELECT charge_period_start, to_time, source, provider, currency, project, region, service, accelerator, plan, tags, cost,
 		CASE WHEN is_plain THEN NULL ELSE (role, commitment, chip_hours, is_one_time, is_correction, metered_cost, credits, is_surcharge,
-			benefit, units, covered_hours, second_benefit, second_units, second_covered_hours)::tco_internal.charge_meaning END,
+			category, benefit, units, covered_hours, second_benefit, second_units, second_covered_hours)::tco_internal.charge_meaning END,
 		charge_period_end
 	FROM tco_internal.ledger_charge
 	WHERE only_accelerator IS NULL OR accelerator = only_accelerator

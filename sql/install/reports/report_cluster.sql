@@ -127,7 +127,10 @@ COMMENT ON COLUMN tco.report_rent_curve.currency IS 'of the costs';
 
 CREATE FUNCTION tco_internal.end_of_life(definition jsonb) RETURNS date
 LANGUAGE sql STABLE STRICT PARALLEL SAFE
-RETURN (SELECT max((definition ->> 'in_service')::date + (line ->> 'life')::interval)::date FROM jsonb_path_query(definition, '$.capex[*]') line);
+RETURN (
+	SELECT max(CASE WHEN definition ->> 'convention' ILIKE 'whole%' THEN tco_internal.month_of(in_service) ELSE in_service END
+		+ (line ->> 'life')::interval)::date
+	FROM CAST(definition ->> 'in_service' AS date) in_service, jsonb_path_query(definition, '$.capex[*]') line);
 COMMENT ON FUNCTION tco_internal.end_of_life(jsonb) IS 'the day after the longest life of a cluster''s capex';
 
 CREATE VIEW tco.report_depreciation WITH (security_barrier) AS

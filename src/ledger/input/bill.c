@@ -134,6 +134,7 @@ read_key(Reader *reader, const TcoRow *row, const TcoOrigin *origin, TcoBilledKe
 {
 	key->provider = origin->provider;
 	key->source = origin->source;
+	key->service = origin->service;
 	key->project = origin->project;
 	key->currency = name_in(reader, row, CURRENCY);
 	key->role = role_of(reader, row);
@@ -146,8 +147,10 @@ read_key(Reader *reader, const TcoRow *row, const TcoOrigin *origin, TcoBilledKe
 					 (reader->invoice_sources != NIL &&
 					  list_member_ptr(reader->invoice_sources, origin->source));
 	if (!key->is_hourly)
+	{
+		key->category = name_in(reader, row, CATEGORY);
 		return;
-	key->service = origin->service;
+	}
 	key->region = tco_name_lower(name_in(reader, row, REGION));
 	key->plan = name_in(reader, row, PLAN);
 	key->is_metered = tco_row_has(row, METERED_COST);

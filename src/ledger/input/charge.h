@@ -5,7 +5,7 @@
 #ifndef TCO_LEDGER_CHARGE_H
 #define TCO_LEDGER_CHARGE_H
 
-#define TCO_CHARGE_COLUMNS "zzttttttttjn(ttnbbnnbtnntnn)"
+#define TCO_CHARGE_COLUMNS "zzttttttttjn(ttnbbnnbttnntnn)"
 
 enum
 {
@@ -29,6 +29,7 @@ enum
 	METERED_COST,
 	CREDITS,
 	IS_SURCHARGE,
+	CATEGORY,
 
 	/* Two parts of a row may each be covered, by a commitment to chips or by a benefit. */
 	BENEFIT,
