@@ -18,6 +18,28 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION tco_internal.ledger_findings() IS 'the findings that rest on the rollups: all but fleet_findings()';
 
+-- Team roles see findings by this team, so it is NULL where rules give an account's users to different teams.
+CREATE FUNCTION tco_internal.with_paying_teams(findings tco_internal.open_finding[]) RETURNS SETOF tco_internal.open_finding
+LANGUAGE sql STABLE PARALLEL RESTRICTED ROWS 100 SET jit = off
+BEGIN ATOMIC
+	WITH finding AS (
+		SELECT f, tco_internal.utc_hour(f.measured_at - interval '1 microsecond') AS hour,
+			CASE WHEN f.kind = 'tpu' THEN ARRAY[f.tpu_id::text]
+				WHEN f.team IS NOT NULL THEN ARRAY[(SELECT min(pool) FROM tco_internal.pool_name n WHERE n.name = f.project), f.team] END AS holder
+		FROM unnest(findings) f
+	), payer AS (
+		SELECT hour, CASE WHEN kind = 'tpu' THEN ARRAY[resource] ELSE ARRAY[pool, team] END AS holder,
+			CASE WHEN count(DISTINCT charged_team) = 1 OR count(DISTINCT labels) = 1
+				THEN (array_agg(charged_team ORDER BY chip_hours DESC, charged_team COLLATE "C"))[1] END AS team
+		FROM (SELECT DISTINCT hour FROM finding WHERE holder IS NOT NULL ORDER BY hour) h, tco_internal.ledger_in_hour(hour)
+		WHERE kind <> 'billed'
+		GROUP BY 1, 2
+	)
+	SELECT r.* FROM finding LEFT JOIN payer p USING (hour, holder), jsonb_populate_record(f, jsonb_build_object('team', p.team)) r;
+END;
+COMMENT ON FUNCTION tco_internal.with_paying_teams(tco_internal.open_finding[]) IS
+	'findings with the team that pays for each TPU, job or pod; of several, the one with the largest share';
+
 -- The inputs are those of fleet_findings(), and a hash of the versions of the rolled-up days.
 CREATE FUNCTION tco_internal.refresh_findings(last_inputs bigint[]) RETURNS bigint[]
 LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
@@ -38,7 +60,7 @@ BEGIN
 	IF findings IS NULL THEN
 		RETURN inputs;
 	END IF;
-	findings := findings || ARRAY(SELECT tco_internal.ledger_findings());
+	findings := ARRAY(SELECT tco_internal.with_paying_teams(findings || ARRAY(SELECT tco_internal.ledger_findings())));
 
 	-- A sync announces what Google's meter shows.
 	PERFORM tco_internal.announce(rule, NULL, row_number() OVER ())
@@ -87,4 +109,4 @@ COMMENT ON COLUMN tco.report_finding.action IS 'the command that would stop it';
 COMMENT ON COLUMN tco.report_finding.tpu_id IS 'the TPU in tco.tpu, if it is one';
 COMMENT ON COLUMN tco.report_finding.kind IS 'tpu, reservation, commitment, job, pod, node or pool';
 COMMENT ON COLUMN tco.report_finding.measured_at IS 'the time up to which its own source has been read';
-COMMENT ON COLUMN tco.report_finding.team IS 'the account of a job, or the namespace of a pod';
+COMMENT ON COLUMN tco.report_finding.team IS 'the team that pays for the TPU, job or pod; of several, the one with the largest share';
