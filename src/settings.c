@@ -14,6 +14,7 @@
 
 #define MINS_PER_DAY (HOURS_PER_DAY * MINS_PER_HOUR)
 
+char *tco_alert_webhook;
 char *tco_database;
 char *tco_duckdb;
 char *tco_gcp_credentials;
@@ -61,6 +62,17 @@ check_program(char **value, void **extra, GucSource source)
 	return false;
 }
 
+/* Refuse anything but a path, without quoting what may be the secret URL itself. */
+static bool
+check_webhook(char **value, void **extra, GucSource source)
+{
+	if (**value == '\0' || is_absolute_path(*value))
+		return true;
+	GUC_check_errmsg("tco.alert_webhook must be the absolute path of a file");
+	GUC_check_errhint("Put the URL in a file that only the server's user can read.");
+	return false;
+}
+
 /* Define the settings that say where Google is and how to ask it. */
 static void
 define_gcp_settings(void)
@@ -92,6 +104,10 @@ void
 tco_define_settings(void)
 {
 	define_gcp_settings();
+	DefineCustomStringVariable("tco.alert_webhook",
+							   "Path of a file that holds the URL of a Slack-compatible webhook.",
+							   "While it is empty, the worker posts no alerts.", &tco_alert_webhook,
+							   "", PGC_SUSET, GUC_SUPERUSER_ONLY, check_webhook, NULL, NULL);
 	DefineCustomStringVariable("tco.duckdb",
 							   "Path of the duckdb program, which reads Parquet files.",
 							   "While it is empty, Parquet files are refused.", &tco_duckdb, "",

@@ -5,6 +5,7 @@
 #ifndef TCO_SETTINGS_H
 #define TCO_SETTINGS_H
 
+extern char *tco_alert_webhook;
 extern char *tco_database; /* NULL unless preloaded */
 extern char *tco_duckdb;
 extern char *tco_gcp_credentials;

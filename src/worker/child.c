@@ -10,6 +10,7 @@
 #include "utils/guc.h"
 #include "utils/memutils.h"
 
+#include "finance/webhook.h"
 #include "settings.h"
 #include "source/run.h"
 #include "source/store.h"
@@ -69,6 +70,13 @@ tco_start_refresh(void)
 	return start("tco refresh", "tco_refresh_main", "");
 }
 
+/* Start posting alerts. */
+BackgroundWorkerHandle *
+tco_start_posting(void)
+{
+	return start("tco alerts", "tco_posting_main", "");
+}
+
 /* Begin a child's life. */
 static void
 begin_child(const char *activity)
@@ -99,4 +107,12 @@ tco_refresh_main(Datum argument)
 	begin_child("CALL tco.refresh_reports()");
 	while (tco_store_or_raise(&step) != NIL)
 		;
+}
+
+/* The life of the process that posts alerts. */
+void
+tco_posting_main(Datum argument)
+{
+	begin_child("posting alerts");
+	tco_post_alerts();
 }

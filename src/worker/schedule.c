@@ -1,6 +1,6 @@
 /*
  * schedule.c
- *	  Starting and stopping the syncs and the refresh.
+ *	  Starting and stopping the syncs, the refresh and the posting of alerts.
  *
  * The view tco_internal.source_schedule says when each source is due, so a restart forgets nothing.
  * The worker itself only reads, and so waits for no row lock and no standby.
@@ -14,6 +14,7 @@
 #include "utils/memutils.h"
 #include "utils/timestamp.h"
 
+#include "finance/webhook.h"
 #include "settings.h"
 #include "source/run.h"
 #include "source/store.h"
@@ -64,6 +65,12 @@ static struct
 	int64 change; /* the last one that it knew of */
 } refresh;
 
+static struct
+{
+	BackgroundWorkerHandle *handle; /* or NULL */
+	TimestampTz started_at;
+} posting;
+
 /* Since when something has found no free slot, or 0. */
 static TimestampTz slotless_since = 0;
 
@@ -92,6 +99,8 @@ stop_children(int code, Datum flag)
 		TerminateBackgroundWorker(((Job *) lfirst(cell))->handle);
 	if (refresh.handle != NULL)
 		TerminateBackgroundWorker(refresh.handle);
+	if (posting.handle != NULL)
+		TerminateBackgroundWorker(posting.handle);
 	*(bool *) DatumGetPointer(flag) = false;
 }
 
@@ -240,6 +249,31 @@ schedule_refresh(TimestampTz now)
 	return true;
 }
 
+/* Post the alerts that wait, and return whether that had a slot.  One process posts at a time. */
+static bool
+schedule_posting(TimestampTz now)
+{
+	MemoryContext caller;
+
+	if (posting.handle != NULL && has_ended(posting.handle))
+	{
+		pfree(posting.handle);
+		posting.handle = NULL;
+	}
+	if (posting.handle != NULL ||
+		!TimestampDifferenceExceeds(posting.started_at, now, TCO_POST_PAUSE_MS) ||
+		!tco_post_is_due())
+		return true;
+
+	caller = MemoryContextSwitchTo(TopMemoryContext);
+	posting.handle = tco_start_posting();
+	MemoryContextSwitchTo(caller);
+	if (posting.handle == NULL)
+		return false;
+	posting.started_at = now;
+	return true;
+}
+
 /* Say that slots are lacking.  A refresh gives up its own, and keeps the steps that it has made. */
 static void
 wait_for_slot(TimestampTz now)
@@ -267,8 +301,9 @@ void
 tco_follow_schedule(void)
 {
 	TimestampTz now = GetCurrentTimestamp();
+	bool had_slots = schedule_syncs(now) && schedule_refresh(now);
 
-	if (!schedule_syncs(now) || !schedule_refresh(now))
+	if (!schedule_posting(now) || !had_slots)
 		wait_for_slot(now);
 	else if (slotless_since != 0)
 	{

@@ -1,6 +1,6 @@
 /*
  * schedule.h
- *	  Starting and stopping the syncs and the refresh.
+ *	  Starting and stopping the syncs, the refresh and the posting of alerts.
  */
 #ifndef TCO_SCHEDULE_H
 #define TCO_SCHEDULE_H

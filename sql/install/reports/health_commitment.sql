@@ -3,7 +3,7 @@
 
 CREATE FUNCTION tco_internal.commitment_doubts(from_date date, to_date date)
 RETURNS TABLE (item text, severity text, problem text, fix text)
-LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED ROWS 5
+LANGUAGE sql STABLE PARALLEL RESTRICTED ROWS 5
 BEGIN ATOMIC
 	WITH held AS (
 		SELECT * FROM tco_internal.commitments()

@@ -3,7 +3,7 @@
 
 CREATE FUNCTION tco_internal.cost_doubts(from_date date, to_date date)
 RETURNS TABLE (item text, severity text, problem text, fix text)
-LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED ROWS 5
+LANGUAGE sql STABLE PARALLEL RESTRICTED ROWS 5
 BEGIN ATOMIC
 	SELECT 'unmatched accelerator spend', 'warning',
 		format('%s looks like accelerators but has no chip-hours, most of it for "%s"', tco_internal.money_text(sum(effective_cost), currency),

@@ -3,7 +3,7 @@
 
 CREATE FUNCTION tco_internal.delivery_doubts(from_date date, to_date date)
 RETURNS TABLE (item text, severity text, problem text, fix text)
-LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED ROWS 1
+LANGUAGE sql STABLE PARALLEL RESTRICTED ROWS 1
 BEGIN ATOMIC
 	-- Until a sync succeeds, the source has a row of its own.
 	SELECT 'bill ' || name, 'error', 'its source has never delivered a charge',

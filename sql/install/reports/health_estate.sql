@@ -3,7 +3,7 @@
 
 CREATE FUNCTION tco_internal.team_doubts(from_date date, to_date date)
 RETURNS TABLE (item text, severity text, problem text, fix text)
-LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED ROWS 5
+LANGUAGE sql STABLE PARALLEL RESTRICTED ROWS 5
 BEGIN ATOMIC
 	SELECT 'unowned cost', 'warning',
 		format('%s%% of the cost, %s, belongs to no team', round(100 * unowned / total), tco_internal.money_text(unowned, currency)),
@@ -56,7 +56,7 @@ COMMENT ON FUNCTION tco_internal.team_doubts(date, date) IS 'a large share witho
 
 CREATE FUNCTION tco_internal.estate_doubts(from_date date, to_date date)
 RETURNS TABLE (item text, severity text, problem text, fix text)
-LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED ROWS 5
+LANGUAGE sql STABLE PARALLEL RESTRICTED ROWS 5
 BEGIN ATOMIC
 	SELECT 'cluster ' || c.name, 'error', 'its TPUs are also read from Google Cloud, so they count twice',
 		'Delete this cloud cluster and its use, or take its project out of tco.gcp_scope.'

@@ -3,7 +3,7 @@
 
 CREATE FUNCTION tco_internal.source_doubts(from_date date, to_date date)
 RETURNS TABLE (item text, severity text, problem text, fix text)
-LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED ROWS 5
+LANGUAGE sql STABLE PARALLEL RESTRICTED ROWS 5
 BEGIN ATOMIC
 	SELECT source, CASE WHEN updated_at IS NULL OR starts_with(source, 'TPUs') THEN 'error' ELSE 'warning' END,
 		coalesce(to_char(timezone('UTC', updated_at), '"it has no data after "YYYY-MM-DD HH24:MI" UTC"'), 'it has never delivered data'),
