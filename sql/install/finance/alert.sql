@@ -23,9 +23,10 @@ CREATE TABLE tco_internal.open_alert (
 COMMENT ON TABLE tco_internal.open_alert IS 'the alerts whose cause the last refresh still found';
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.open_alert', '');
 
-CREATE VIEW tco.alert AS
+CREATE VIEW tco.alert WITH (security_barrier) AS
 SELECT raised_at, kind, team, message, delivered_at, alert_id::numeric, o.subject IS NOT NULL AS is_open
-FROM tco_internal.alert LEFT JOIN tco_internal.open_alert o USING (alert_id);
+FROM tco_internal.alert LEFT JOIN tco_internal.open_alert o USING (alert_id)
+WHERE tco_internal.sees_team(team);
 COMMENT ON VIEW tco.alert IS 'what refreshes have found that someone should know, once for each cause; channel tco_alert announces each row';
 COMMENT ON COLUMN tco.alert.raised_at IS 'when a refresh first found the cause';
 COMMENT ON COLUMN tco.alert.kind IS 'budget, anomaly, finding, commitment or health';

@@ -1,0 +1,98 @@
+\i test/fixtures/regress.psql
+
+-- Each cause raises one alert. Delivery, notifications and concurrent refreshes are in test/t/640_alerts.pl.
+
+BEGIN;
+SET client_min_messages = warning;
+DELETE FROM tco_internal.alert;
+DELETE FROM tco_internal.open_alert;
+CREATE TEMP TABLE seen (alert_id numeric);
+
+-- Refreshes twice, and gives the alerts that are new. Dates and figures that follow the clock are masked.
+CREATE FUNCTION pg_temp.news() RETURNS TABLE (kind text, team text, message text) LANGUAGE plpgsql AS $$
+BEGIN
+	CALL tco.refresh_reports();
+	CALL tco.refresh_reports();
+	RETURN QUERY SELECT a.kind, a.team, CASE a.kind WHEN 'anomaly' THEN regexp_replace(a.message, '\d{4}-\d\d-\d\d', 'DAY')
+		ELSE regexp_replace(a.message, '\m\d([-\d.:]*\d)?', 'N', 'g') END
+	FROM tco.alert a WHERE alert_id NOT IN (TABLE seen) ORDER BY alert_id;
+	INSERT INTO seen SELECT alert_id FROM tco.alert;
+END $$;
+
+-- An empty database has nothing to say.
+SELECT * FROM pg_temp.news();
+
+-- An error in report_health: use on a cluster that is not defined. Its name has a line break.
+INSERT INTO tco.cluster_use VALUES (E'ghost\nhall', date_trunc('day', now()) - interval '20 hours', 'speech', 8, 4, 0);
+SELECT * FROM pg_temp.news();
+SELECT message AS has_8_hours FROM tco.alert;
+
+-- Its figures change, and the reports are rebuilt.
+UPDATE tco.cluster_use SET allocated_chip_hours = 1234.5;
+CALL tco.refresh_reports('{"rebuild": true}');
+SELECT * FROM pg_temp.news();
+
+-- It goes away, and comes back.
+DELETE FROM tco.cluster_use;
+SELECT * FROM pg_temp.news();
+INSERT INTO tco.cluster_use VALUES (E'ghost\nhall', date_trunc('day', now()) - interval '20 hours', 'speech', 9, 4, 0);
+SELECT count(*) AS "1" FROM pg_temp.news();
+SELECT alert_id, is_open, delivered_at FROM tco.alert ORDER BY 1;
+
+-- The cheap query for errors agrees with the view, which has warnings too.
+INSERT INTO tco.source (name, kind, url) VALUES ('inbox', 'folder', '/nonexistent');
+SELECT * FROM pg_temp.news();
+SELECT (SELECT array_agg((item, problem) ORDER BY item) FROM tco_internal.health_errors())
+	= (SELECT array_agg((item, problem) ORDER BY item) FROM tco.report_health WHERE severity = 'error') AS agrees;
+DELETE FROM tco.source;
+DELETE FROM tco.cluster_use;
+
+-- Of two commitments, one ends within 90 days. Extended, and then near its end again, it is new.
+INSERT INTO tco.commitment (name, provider, accelerator, region, chips, rate, starts_at, term) VALUES
+	('block', 'acme', 'h100', 'east', 8, '2 USD/chip-hour', date_trunc('day', now()) - interval '48 hours', '60 days'),
+	('long', 'acme', 'b200', 'east', 8, '4 USD/chip-hour', date_trunc('day', now()) - interval '48 hours', '1 year');
+SELECT * FROM pg_temp.news();
+UPDATE tco.commitment SET chips = 16;
+SELECT * FROM pg_temp.news();
+UPDATE tco.commitment SET term = '80 days' WHERE name = 'block';
+SELECT * FROM pg_temp.news();
+DELETE FROM tco.commitment;
+
+-- A finding: a pod that has done no work for a day. Its cost changes, and then it is snoozed.
+INSERT INTO tco.named_cluster VALUES ('lab', jsonb_build_object('accelerator', 'h100', 'count', 8, 'in_service', current_date - 3,
+	'opex', '[{"price": "16 USD/hour"}]'::jsonb));
+SELECT tco_internal.store_telemetry(array_agg(
+	('dcgm', 'lab', date_trunc('hour', now()) - n * interval '1 hour', 'h100', 'speech', 'notebook', NULL, NULL, 8, 8, 0, 0, NULL)::tco_internal.telemetry))
+FROM generate_series(1, 24) n;
+SELECT * FROM pg_temp.news();
+UPDATE tco.named_cluster SET definition = (definition::jsonb || '{"opex": [{"price": "17 USD/hour"}]}')::tco.cluster;
+SELECT * FROM pg_temp.news();
+INSERT INTO tco.finding_snooze (name, reason) VALUES ('speech/notebook', 'kept warm');
+SELECT * FROM pg_temp.news();
+SELECT count(*) AS "0" FROM tco.alert WHERE is_open;
+
+-- A team's role sees only its own.
+CREATE ROLE regress_speech;
+SELECT tco.grant_team('regress_speech', 'speech');
+SET ROLE regress_speech;
+SELECT DISTINCT team FROM tco.alert;
+RESET ROLE;
+
+-- Posts. A refresh's alerts stay together, kinds take turns at the lines, and a week-old backlog is one post.
+DELETE FROM tco_internal.alert;
+INSERT INTO tco_internal.alert
+SELECT row_number() OVER (), now() - hours * interval '1 hour', kind, NULL, kind || n
+FROM (VALUES (900, 'anomaly', 2), (800, 'anomaly', 3), (4, 'anomaly', 5), (4, 'budget', 1), (3, 'health', 1), (2, 'finding', 2), (1, 'budget', 2))
+	v (hours, kind, alerts), generate_series(1, alerts) n;
+CREATE FUNCTION pg_temp.post() RETURNS text LANGUAGE sql AS $$
+	SELECT concat(string_agg(coalesce(message, '-'), ' ' ORDER BY alert_id), tco_internal.finish_post(array_agg(alert_id)))
+	FROM tco_internal.next_post(3) $$;
+SELECT pg_temp.post() FROM generate_series(1, 5);
+
+-- The setting takes a path, and does not repeat a URL. Without a worker nothing would be posted.
+SELECT pg_temp.error_of($$SET tco.alert_webhook = 'https://hooks.example/secret'$$);
+UPDATE tco_internal.alert SET delivered_at = NULL;
+SELECT count(*) AS "0" FROM tco.report_health WHERE item = 'alert webhook';
+SET tco.alert_webhook = '/etc/tco/webhook';
+SELECT * FROM tco.report_health WHERE item = 'alert webhook';
+ROLLBACK;
