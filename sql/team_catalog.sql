@@ -44,7 +44,9 @@ DECLARE
 BEGIN
 	EXECUTE format('SELECT string_agg(r::text, chr(10) ORDER BY r::text) FROM (%s) r', query) INTO rows;
 	RETURN coalesce(rows, '');
-EXCEPTION WHEN OTHERS THEN
+EXCEPTION WHEN insufficient_privilege THEN
+	RETURN 'error: denied';
+WHEN OTHERS THEN
 	RETURN 'error ' || SQLSTATE || ' ' || SQLERRM;
 END $$;
 GRANT SELECT ON attempt TO PUBLIC;

@@ -54,9 +54,9 @@ SELECT 'reports' AS item, CASE status WHEN 'never' THEN 'error' ELSE 'warning' E
 FROM tco.report_freshness
 WHERE source = 'reports' AND status <> 'fresh'
 UNION ALL
-SELECT * FROM tco_internal.doubts(tco_internal.first_judged_day(), tco_internal.utc_day(now()) + 1)
+SELECT * FROM tco_internal.doubts(tco_internal.first_judged_day(), tco_internal.utc_day(now()) + 1) WHERE tco_internal.sees_all_teams()
 UNION ALL
-TABLE tco_internal.webhook_doubt;
+SELECT * FROM tco_internal.webhook_doubt WHERE tco_internal.sees_all_teams();
 COMMENT ON VIEW tco.report_health IS 'whatever makes the figures of the last three months with cost doubtful, each with its fix';
 COMMENT ON COLUMN tco.report_health.item IS 'the source, cluster, commitment, rule or figure';
 COMMENT ON COLUMN tco.report_health.severity IS 'error if figures are missing or wrong; warning if they may be';
