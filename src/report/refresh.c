@@ -18,6 +18,7 @@
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
+#include "finance/anomaly/detect.h"
 #include "report/rollup.h"
 #include "report/stale.h"
 #include "util/document.h"
@@ -136,6 +137,9 @@ tco_roll_up_stale_days(PG_FUNCTION_ARGS)
 	if (is_done)
 	{
 		tco_roll_up_plan(engine);
+		CommandCounterIncrement();
+		UpdateActiveSnapshotCommandId();
+		tco_detect_anomalies(engine->estate->scanner);
 		tco_execute(engine->estate->scanner, &finish, NULL);
 	}
 	end_step(engine);

@@ -121,10 +121,10 @@ write_services(const TcoDay *day, const List *totals)
 	TcoSink *sink = tco_sink_for_table(
 		"daily_service",
 		"day, currency, team, provider, project, service, accelerator, feed, cost, "
-		"usage_cost, one_time_cost");
-	List *groups =
-		tco_regroup(totals, TCO_BY(CURRENCY) | TCO_BY(TEAM) | TCO_BY(PROVIDER) | TCO_BY(PROJECT) |
-								TCO_BY(SERVICE) | TCO_BY(ACCELERATOR) | TCO_BY(FEED));
+		"usage_cost, one_time_cost, basis");
+	List *groups = tco_regroup(totals, TCO_BY(BASIS) | TCO_BY(CURRENCY) | TCO_BY(TEAM) |
+										   TCO_BY(PROVIDER) | TCO_BY(PROJECT) | TCO_BY(SERVICE) |
+										   TCO_BY(ACCELERATOR) | TCO_BY(FEED));
 	ListCell *cell;
 
 	foreach (cell, groups)
@@ -140,7 +140,8 @@ write_services(const TcoDay *day, const List *totals)
 						  BY(FEED),
 						  tco_money_field(total, tco_total_cost(total)),
 						  MONEY(TCO_USAGE_COST),
-						  MONEY(TCO_ONE_TIME_COST)};
+						  MONEY(TCO_ONE_TIME_COST),
+						  BY(BASIS)};
 
 		if (total->by[TCO_BY_CURRENCY] != NULL)
 			tco_sink_add(sink, row, lengthof(row));

@@ -75,7 +75,7 @@ CREATE TABLE tco_internal.daily_service (
 	accelerator text,
 	feed text,						-- as in daily_rate
 	cost numeric NOT NULL,			-- what is neither usage nor one-time follows a schedule
-	usage_cost numeric NOT NULL, one_time_cost numeric NOT NULL,
+	usage_cost numeric NOT NULL, one_time_cost numeric NOT NULL, basis text NOT NULL,
 	PRIMARY KEY (day, line)
 );
 COMMENT ON TABLE tco_internal.daily_service IS 'priced spend by team, project and service, and how much of it varies with usage';

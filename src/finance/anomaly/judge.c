@@ -1,0 +1,226 @@
+/*
+ * judge.c
+ *	  Whether a day of a series is an anomaly.  docs/reference/anomalies.md states these rules.
+ *
+ * Nothing is carried from one day to the next, so judging a few days again gives the same as
+ * judging them all.
+ */
+#include "postgres.h"
+
+#include "utils/datetime.h"
+
+#include "finance/anomaly/judge.h"
+
+/* A day is judged if this many of the three weeks before it are known. */
+#define MIN_KNOWN_DAYS 10
+
+/* A series shows its weekday pattern after this many days. */
+#define SETTLING_DAYS 14
+
+/* While an anomaly lasts, a day is reported again only if it is this many times as large. */
+#define ESCALATION 3
+
+/* An invoice that is a series of its own may come this many days early or late. */
+#define INVOICE_SLACK 3
+
+/* The least change that matters on a day. */
+static double
+least_change(const TcoAnomalyLimits *limits, int day, double expected)
+{
+	return Max(Max(limits->min_amount, limits->min_team_share * limits->team_costs[day]),
+			   limits->min_change * fabs(expected));
+}
+
+/* Is a day much like its weekday in both of the last two weeks?  Most are, which saves work. */
+static bool
+is_routine(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day)
+{
+	double cost = series->costs[day];
+	double margin = least_change(limits, day, cost) * 0.75;
+
+	return fabs(cost - tco_cost_on(series, day - TCO_WEEK)) <= margin &&
+		   fabs(cost - tco_cost_on(series, day - 2 * TCO_WEEK)) <= margin;
+}
+
+/* Are enough of the days before a day known? */
+static bool
+has_history(const TcoDailyCosts *series, int day)
+{
+	int known = 0;
+
+	for (int past = day - 3 * TCO_WEEK; past < day; past++)
+		known += !isnan(tco_cost_on(series, past));
+	return known >= MIN_KNOWN_DAYS;
+}
+
+/* The first of the past days that has a cost, or the day itself. */
+static int
+first_cost(const TcoDailyCosts *series, int day)
+{
+	int first = Max(day - TCO_PAST_DAYS, 0);
+
+	while (first < day && (isnan(series->costs[first]) || series->costs[first] == 0))
+		first++;
+	return first;
+}
+
+/* A young series has no pattern yet, so only its start and a leap beyond all its days count. */
+static TcoVerdict
+young_departure(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int first, int day)
+{
+	TcoVerdict verdict = {.is_new = first == day};
+	double costs[SETTLING_DAYS];
+	double cost = series->costs[day];
+	int count = 0;
+
+	for (int past = first; past < day; past++)
+	{
+		if (!isnan(series->costs[past]))
+			costs[count++] = series->costs[past];
+	}
+	verdict.expected = tco_quantile(costs, count, 0.5);
+	if (cost > 2 * tco_quantile(costs, count, 1) &&
+		cost - verdict.expected >= least_change(limits, day, verdict.expected))
+		verdict.change = cost - verdict.expected;
+	return verdict;
+}
+
+/*
+ * How far a cost lies beyond all that could fairly be expected.  A recent step may have been an
+ * amount and not a factor, and a fall may only be the end of a few expensive days.
+ */
+static double
+distance(const TcoExpectation *expectation, double cost)
+{
+	double stepped = tco_expected_after_step(expectation);
+	double earlier = tco_expected_from(expectation, 3 * TCO_WEEK);
+
+	return cost > expectation->cost ? cost - Max(expectation->cost, stepped)
+									: Min(Min(expectation->cost, stepped), earlier) - cost;
+}
+
+/* Whether a day departs from what was expected, whatever the days around it did. */
+static TcoVerdict
+departure(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day)
+{
+	TcoVerdict verdict = {0};
+	double cost = tco_cost_on(series, day);
+	TcoExpectation expectation;
+	TcoScatter scatter;
+	double beyond;
+	int first;
+
+	if (isnan(cost) || is_routine(series, limits, day) || !has_history(series, day))
+		return verdict;
+	first = first_cost(series, day);
+	if (day - first < SETTLING_DAYS)
+		return young_departure(series, limits, first, day);
+
+	expectation = tco_expect(series, day);
+	verdict.expected = expectation.cost;
+	if (fabs(cost - expectation.cost) < least_change(limits, day, expectation.cost))
+		return verdict;
+	beyond = distance(&expectation, cost);
+	if (beyond < least_change(limits, day, expectation.cost) / 2)
+		return verdict;
+	scatter = tco_scatter(&expectation);
+	verdict.deviation = scatter.deviation;
+
+	/* Work that runs now and then has no deviation to speak of, but has had such bursts before. */
+	if (expectation.cost <= expectation.mean / 4 && beyond <= 2 * scatter.burst)
+		return verdict;
+	if (beyond > limits->min_deviations * scatter.deviation)
+		verdict.change = cost - expectation.cost;
+	return verdict;
+}
+
+/* Did a departure begin in the last week, and last through every day since? */
+static bool
+continues(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day, double change)
+{
+	TcoExpectation expectation = tco_expect(series, day);
+
+	for (int past = day - 1; past >= Max(day - TCO_WEEK, 0); past--)
+	{
+		double factor = tco_factor_on(&expectation, past);
+		double today = tco_factor_on(&expectation, day);
+		double excess = series->costs[past] - expectation.level * factor;
+
+		/* A weekend shows less of a change, and a day off shows none. */
+		if (isnan(excess) || (factor == 0 && today > 0 && excess == 0))
+			continue;
+		if (excess / change * ESCALATION < (factor > 0 && factor < today ? factor / today : 1))
+			return false;
+		if (departure(series, limits, past).change * change > 0)
+			return true;
+	}
+	return false;
+}
+
+/* The same day of the month before or after.  The last day of a month goes with the last. */
+static int
+same_day(const TcoDailyCosts *series, int day, int months, bool from_end)
+{
+	int year;
+	int month;
+	int date;
+	int length;
+
+	j2date(series->first + day + POSTGRES_EPOCH_JDATE, &year, &month, &date);
+	if (from_end && date == day_tab[isleap(year)][month - 1])
+		date = 31;
+	month += months + MONTHS_PER_YEAR - 1;
+	year += month / MONTHS_PER_YEAR - 1;
+	month = month % MONTHS_PER_YEAR + 1;
+	length = day_tab[isleap(year)][month - 1];
+	return date2j(year, month, Min(date, length)) - POSTGRES_EPOCH_JDATE - series->first;
+}
+
+/* Did another day have about the same excess as the one with a verdict? */
+static bool
+has_same_excess(const TcoDailyCosts *series, int day, const TcoVerdict *verdict, int other)
+{
+	TcoExpectation expectation;
+	double excess;
+
+	if (isnan(tco_cost_on(series, other)))
+		return false;
+	expectation = tco_expect(series, Max(day, other));
+	excess = series->costs[other] - tco_expected_on(&expectation, other);
+	if (excess < verdict->change / 2 || excess > verdict->change * 2)
+		return false;
+	return verdict->expected == 0 ||
+		   fabs(excess - verdict->change) <= verdict->change / 20 + 3 * verdict->deviation;
+}
+
+/* Did the month before or after have the same increase on that day? */
+static bool
+recurs(const TcoDailyCosts *series, int day, const TcoVerdict *verdict, int months)
+{
+	int slack = verdict->expected == 0 ? INVOICE_SLACK : 0;
+	int other = same_day(series, day, months, false);
+
+	for (int near = other - slack; near <= other + slack; near++)
+	{
+		if (has_same_excess(series, day, verdict, near))
+			return true;
+	}
+	return has_same_excess(series, day, verdict, same_day(series, day, months, true));
+}
+
+/* The verdict on a day. */
+TcoVerdict
+tco_judge_day(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day)
+{
+	TcoVerdict verdict = departure(series, limits, day);
+
+	if (verdict.change != 0 && !verdict.is_new && continues(series, limits, day, verdict.change))
+		verdict.change = 0;
+	if (verdict.change > 0)
+	{
+		verdict.is_provisional = isnan(tco_cost_on(series, same_day(series, day, -1, false)));
+		verdict.is_monthly = recurs(series, day, &verdict, -1) ||
+							 (verdict.is_provisional && recurs(series, day, &verdict, 1));
+	}
+	return verdict;
+}

@@ -1,0 +1,175 @@
+/*
+ * usage.c
+ *	  The usage cost of a run of days, as a series for each team, project and service.
+ *
+ * A day without a row cost nothing only if its feed has told of that day in full.  Otherwise the
+ * day is unknown.  Estimates are a feed apart from the bills that replace them, because the two
+ * differ in price and in the name of the service.
+ */
+#include "postgres.h"
+
+#include "utils/fmgrprotos.h"
+
+#include "finance/anomaly/usage.h"
+
+/* What tells of some usage: a bill's source, a cloud cluster or the meter. */
+typedef struct Feed
+{
+	const TcoName *provider;
+	const TcoName *name;
+	uint64 is_estimate;
+	bool *has_rows; /* for each day */
+	bool *is_whole;
+} Feed;
+
+typedef struct TcoUsageRow
+{
+	struct TcoUsageRow *next;
+	int day;
+	TcoAmount cost;
+} TcoUsageRow;
+
+/* A day with only scheduled cost does not show that its usage has arrived. */
+static const TcoScan usage_rows = {
+	"SELECT day, team, currency, provider, project, coalesce(service, accelerator), accelerator, "
+	"feed, basis <> 'bill', usage_cost FROM tco_internal.daily_service "
+	"WHERE day >= $1 AND day < $2 AND (usage_cost <> 0 OR cost = 0 AND basis = 'bill')",
+	"dd", "dtttttttbn"};
+
+static const TcoScan whole_days = {
+	"SELECT * FROM tco_internal.whole_days() WHERE day >= $1 AND day < $2", "dd", "dttb"};
+
+/* An amount as a double, for statistics. */
+double
+tco_approximate(TcoAmount amount)
+{
+	if (amount & 1)
+		return DatumGetFloat8(DirectFunctionCall1(numeric_float8_no_overflow,
+												  NumericGetDatum(tco_amount_numeric(amount))));
+	return (double) amount / (double) TCO_AMOUNT_ONE;
+}
+
+/* The feed of a row. */
+static Feed *
+feed_for(TcoUsage *usage, const TcoName *provider, const TcoRow *row)
+{
+	bool is_new;
+	Feed *feed = tco_map_enter(
+		usage->feeds, &(Feed){provider, tco_row_name(row, 7, usage->names), tco_row_bool(row, 8)},
+		&is_new);
+
+	if (is_new)
+	{
+		feed->has_rows = palloc0(usage->days * sizeof(bool));
+		feed->is_whole = palloc0(usage->days * sizeof(bool));
+	}
+	return feed;
+}
+
+/* The series of a row. */
+static TcoServiceUsage *
+service_for(TcoUsage *usage, const TcoRow *row)
+{
+	TcoServiceKey key = {tco_row_name(row, 1, usage->names), tco_row_name(row, 2, usage->names),
+						 tco_row_name(row, 3, usage->names), tco_row_name(row, 4, usage->names),
+						 tco_row_name(row, 5, usage->names)};
+	bool is_new;
+	TcoServiceUsage *service = tco_map_enter(usage->services, &key, &is_new);
+
+	if (is_new)
+	{
+		TcoTeamUsage *team =
+			tco_map_enter(usage->teams, &(TcoTeamUsage){key.team, key.currency}, NULL);
+
+		team->services = lappend(team->services, service);
+	}
+	return service;
+}
+
+/* Take a row of the rollup. */
+static void
+add_row(void *state, const TcoRow *row)
+{
+	TcoUsage *usage = state;
+	TcoServiceUsage *service = service_for(usage, row);
+	Feed *feed = feed_for(usage, service->key.provider, row);
+	TcoUsageRow *kept = palloc(sizeof(TcoUsageRow));
+
+	*kept = (TcoUsageRow){service->rows, DatumGetDateADT(row->tts_values[0]) - usage->first,
+						  tco_row_amount(row, 9)};
+	service->rows = kept;
+	service->has_estimates |= feed->is_estimate != 0;
+	feed->has_rows[kept->day] = true;
+	service->feeds = list_append_unique_ptr(service->feeds, feed);
+	if (tco_row_has(row, 6))
+		service->accelerators = list_append_unique_ptr(
+			service->accelerators, unconstify(TcoName *, tco_row_name(row, 6, usage->names)));
+}
+
+/* Take a row of tco_internal.whole_days(). */
+static void
+mark_whole(void *state, const TcoRow *row)
+{
+	TcoUsage *usage = state;
+	const TcoName *provider = tco_row_name(row, 1, usage->names);
+	const TcoName *source = tco_row_name(row, 2, usage->names);
+	int day = DatumGetDateADT(row->tts_values[0]) - usage->first;
+	ListCell *cell;
+
+	foreach (cell, usage->feeds->items)
+	{
+		Feed *feed = lfirst(cell);
+
+		if (feed->provider != provider || feed->is_estimate != tco_row_bool(row, 3))
+			continue;
+		if (feed->is_estimate ? feed->name == NULL
+							  : feed->has_rows[day] && (source == NULL || source == feed->name))
+			feed->is_whole[day] = true;
+	}
+}
+
+/* Read the usage of some days, which have ended. */
+TcoUsage *
+tco_usage_read(TcoScanner *scanner, DateADT first, int days)
+{
+	TcoUsage *usage = palloc(sizeof(TcoUsage));
+	TcoField arguments[] = {tco_date(first), tco_date(first + days)};
+
+	*usage = (TcoUsage){first,
+						days,
+						tco_names_create(),
+						tco_map_create(offsetof(Feed, has_rows), sizeof(Feed)),
+						tco_map_create(sizeof(TcoServiceKey), sizeof(TcoServiceUsage)),
+						tco_map_create(offsetof(TcoTeamUsage, services), sizeof(TcoTeamUsage))};
+	tco_scan(scanner, &usage_rows, arguments, add_row, usage);
+	tco_scan(scanner, &whole_days, arguments, mark_whole, usage);
+	return usage;
+}
+
+/* Add a service's costs to those of each day. */
+void
+tco_usage_add_to(const TcoServiceUsage *service, TcoAmount *costs)
+{
+	for (const TcoUsageRow *row = service->rows; row != NULL; row = row->next)
+		tco_increase(&costs[row->day], row->cost);
+}
+
+/* Fill in a series from a service's exact costs. */
+void
+tco_usage_series(const TcoServiceUsage *service, const TcoAmount *costs, TcoDailyCosts *series)
+{
+	for (int day = 0; day < series->count; day++)
+	{
+		bool is_known = false;
+		ListCell *cell;
+
+		foreach (cell, service->feeds)
+		{
+			const Feed *feed = lfirst(cell);
+
+			is_known |= feed->is_whole[day] ||
+						(feed->is_estimate && feed->has_rows[day] && costs[day] != 0);
+		}
+		series->costs[day] = is_known ? tco_approximate(costs[day]) : NAN;
+	}
+}

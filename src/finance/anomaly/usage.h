@@ -1,0 +1,53 @@
+/*
+ * usage.h
+ *	  The usage cost of a run of days, as a series for each team, project and service.
+ */
+#ifndef TCO_ANOMALY_USAGE_H
+#define TCO_ANOMALY_USAGE_H
+
+#include "finance/anomaly/expect.h"
+#include "util/scan.h"
+
+/* A team's usage in one currency. */
+typedef struct TcoTeamUsage
+{
+	const TcoName *team;
+	const TcoName *currency;
+	List *services; /* of TcoServiceUsage */
+} TcoTeamUsage;
+
+typedef struct TcoServiceKey
+{
+	const TcoName *team;
+	const TcoName *currency;
+	const TcoName *provider;
+	const TcoName *project;
+	const TcoName *service;
+} TcoServiceKey;
+
+typedef struct TcoServiceUsage
+{
+	TcoServiceKey key;
+	bool has_estimates;
+	List *feeds;
+	List *accelerators;
+	struct TcoUsageRow *rows;
+} TcoServiceUsage;
+
+typedef struct TcoUsage
+{
+	DateADT first;
+	int days;
+	TcoNames *names;
+	TcoMap *feeds;
+	TcoMap *services; /* of TcoServiceUsage */
+	TcoMap *teams;	  /* of TcoTeamUsage */
+} TcoUsage;
+
+extern TcoUsage *tco_usage_read(TcoScanner *scanner, DateADT first, int days);
+extern void tco_usage_add_to(const TcoServiceUsage *service, TcoAmount *costs);
+extern void tco_usage_series(const TcoServiceUsage *service, const TcoAmount *costs,
+							 TcoDailyCosts *series);
+extern double tco_approximate(TcoAmount amount);
+
+#endif /* TCO_ANOMALY_USAGE_H */

@@ -1,0 +1,97 @@
+"""How many planted spikes report_anomaly finds in seeded bills, and how often it is wrong.
+
+docs/reference/anomalies.md describes the series.
+"""
+
+import math
+import random
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+
+from harness import Session, figure, heading, scaled, target
+
+FIRST_DAY = date(2025, 1, 1)
+DAYS = 365
+WARM_UP_DAYS = 28
+TEAMS = scaled(100)
+SERVICES = 3
+
+# The day's noise, and the least and the greatest size of a spike, as fractions of the day's cost.
+CASES = [(0.05, 0.4, 2), (0.10, 0.6, 2), (0.20, 1, 3)]
+HARD_CASES = [(0.10, 0.25, 0.5), (0.35, 1, 3)]
+
+
+@dataclass
+class Series:
+    costs: list[float] = field(default_factory=list)
+    spikes: set[int] = field(default_factory=set)
+    shifts: set[int] = field(default_factory=set)
+
+
+def make_series(rng: random.Random, noise: float, least: float, greatest: float) -> Series:
+    """A year with growth, weekends, two level shifts, perhaps a monthly fee, noise and spikes."""
+    series = Series(shifts={rng.randrange(40, 170), rng.randrange(200, DAYS)})
+    level = 10 ** rng.uniform(2.7, 4)
+    growth = rng.uniform(-0.001, 0.005)
+    weekend = rng.uniform(0.3, 1)
+    fee, fee_day = rng.choice([0, level * rng.uniform(1, 3)]), rng.randint(1, 28)
+    drift = 0.0
+    for n in range(DAYS):
+        day = FIRST_DAY + timedelta(n)
+        level *= (1 + growth) * (rng.choice([0.5, 0.7, 1.5, 2]) if n in series.shifts else 1)
+        drift = 0.3 * drift + rng.gauss(0, noise * math.sqrt(1 - 0.3 ** 2))
+        cost = level * (weekend if day.weekday() >= 5 else 1) * math.exp(drift)
+        if n >= WARM_UP_DAYS and rng.random() < 1 / 45:
+            series.spikes.add(n)
+            cost *= 1 + rng.uniform(least, greatest)
+        series.costs.append(cost + (fee if day.day == fee_day else 0))
+    return series
+
+
+def find_anomalies(session: Session, estate: dict) -> set[tuple[str, str, int]]:
+    """Loads series as a FOCUS bill, in which the fees too are plain usage."""
+    lines = ["ProviderName,ChargePeriodStart,ChargePeriodEnd,SubAccountId,ServiceName,"
+             "ChargeCategory,BilledCost,BillingCurrency,Tags"]
+    lines += [f'AWS,{FIRST_DAY + timedelta(n)},{FIRST_DAY + timedelta(n + 1)},{team},{service},'
+              f'Usage,{cost:.2f},USD,"{{""team"": ""{team}""}}"'
+              for (team, service), series in estate.items() for n, cost in enumerate(series.costs)]
+    bill = "\n".join(lines)
+    session.run(f"""
+        BEGIN;
+        INSERT INTO tco.team_rule (priority, label) VALUES (1, 'team');
+        SELECT FROM tco.load_billing('aws', lo_from_bytea(0, convert_to('{bill}', 'UTF8')));
+        CALL tco.refresh_reports()""")
+    rows = session.run(f"SELECT team, service, day - date '{FIRST_DAY}' FROM tco.report_anomaly")
+    session.run("ROLLBACK")
+    return {(team, service, int(n)) for team, service, n in (r.split("|") for r in rows.split())}
+
+
+def measure(session: Session, case: tuple[float, float, float], has_target: bool) -> None:
+    rng = random.Random(f"anomaly {case}")
+    estate = {(f"team-{t}", f"service-{s}"): make_series(rng, *case)
+              for t in range(TEAMS) for s in range(SERVICES)}
+    found = find_anomalies(session, estate)
+    spikes = {(*key, n) for key, series in estate.items() for n in series.spikes}
+    shifts = {(*key, n) for key, series in estate.items() for n in series.shifts}
+    recall = len(found & spikes) / len(spikes)
+    wrong = len(found - spikes - shifts) / TEAMS / (DAYS / 91.25)
+
+    heading(f"anomalies: {TEAMS} teams of {SERVICES} services for a year, noise {case[0]:.0%}, "
+            f"spikes of {case[1]:.0%} to {case[2]:.0%}")
+    figure(f"found of {len(spikes):,} spikes", f"{recall:.1%}",
+           target("90%", recall >= 0.9) if has_target else "")
+    figure("false alarms a quarter per team", f"{wrong:.2f}",
+           target("under 1", wrong < 1) if has_target else "")
+    figure("level shifts reported on their first day", f"{len(found & shifts) / len(shifts):.0%}")
+
+
+def main() -> None:
+    session = Session()
+    session.run("SET client_min_messages = error; CREATE EXTENSION IF NOT EXISTS tco")
+    for case in CASES + HARD_CASES:
+        measure(session, case, case in CASES)
+    session.close()
+
+
+if __name__ == "__main__":
+    main()
