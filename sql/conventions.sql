@@ -75,9 +75,10 @@ SELECT identity AS depends_on_the_search_path FROM routine
 WHERE (prosecdef OR lanname NOT IN ('c', 'internal') AND prosqlbody IS NULL)
 	AND (proconfig @> '{"search_path=pg_catalog, pg_temp"}') IS NOT TRUE;
 
--- An undeclared label means volatile and parallel unsafe, which suits only what writes or runs users' queries.
+-- An undeclared label means volatile and parallel unsafe, which suits only what writes, runs users' queries or catches errors.
 SELECT identity AS reads_but_is_parallel_unsafe FROM routine
-WHERE provolatile <> 'v' AND proparallel = 'u' AND proname <> 'to_csv' AND identity NOT LIKE '%key\_%range(%';
+WHERE provolatile <> 'v' AND proparallel = 'u' AND proname NOT IN ('to_csv', 'try_keep_or_retire', 'cluster_advice', 'advice')
+	AND identity NOT LIKE '%key\_%range(%';
 SELECT identity AS writes_but_is_not_parallel_unsafe FROM routine WHERE provolatile = 'v' AND proparallel <> 'u';
 SELECT identity AS cannot_be_split FROM routine JOIN pg_aggregate ON aggfnoid = oid
 WHERE proparallel <> 's' OR 0 IN (aggcombinefn::oid, aggserialfn::oid, aggdeserialfn::oid);

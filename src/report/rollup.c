@@ -8,6 +8,7 @@
 #include "utils/datetime.h"
 
 #include "ledger/cover.h"
+#include "report/demand.h"
 #include "report/reconcile.h"
 #include "report/rollup.h"
 #include "report/stale.h"
@@ -360,6 +361,7 @@ tco_roll_up(TcoEngine *engine, DateADT date)
 	write_use(day, totals);
 	write_commitments(day);
 	write_commitment_hours(day);
+	tco_roll_up_demand(day, totals);
 	write_reconciliation(day);
 	tco_record_day(engine, day);
 	MemoryContextSwitchTo(caller);

@@ -78,7 +78,9 @@ sub after_outage
 
 my $until = "to_timestamp(${\ hours_ago(0)})";
 my $demand = "SELECT tco.hourly_demand('tpu-v5e', to_time => $until)";
-my $advised = "SELECT demand FROM tco_internal.commitment_question('tpu-v5e', 'xx-test1', 'commit_1y', '2020-01-01', $until)";
+my $advised = qq{
+	SELECT demand FROM tco_internal.measured_question('gcp', 'tpu-v5e', 'xx-test1', 'commit_1y',
+		tco_internal.hours_starting('2020-01-01', $until), $until, '{}')};
 
 after_outage(tpu('a', %here));
 $node->ingest;

@@ -1,26 +1,8 @@
 
 -- Report views on owned clusters: against renting, and on the books.
 
--- This lays the catalogs over each other as tco.catalog() does, without its limit on their size.
 CREATE VIEW tco_internal.cluster_rent AS
-WITH offer AS MATERIALIZED (
-	SELECT layer, tco_internal.folded(provider) AS provider, tco_internal.folded(region) AS region,
-		tco_internal.folded(accelerator) AS accelerator, price
-	FROM (
-		SELECT 0, provider, region, accelerator, plan, price, valid_from, valid_to FROM tco.list_price
-		UNION ALL
-		SELECT array_position('{fetched, default}', tco_internal.folded(catalog)), provider, region, accelerator, plan, price, valid_from, valid_to
-		FROM tco.offer) o (layer)
-	WHERE layer IS NOT NULL AND tco_internal.folded(plan) = 'on_demand' AND tstzrange(valid_from, valid_to) @> now()
-		AND tco_internal.folded(accelerator) IN (SELECT accelerator FROM tco_internal.cluster_facts)
-), rent AS MATERIALIZED (
-	SELECT *
-	FROM (
-		SELECT *, greatest(max(layer) OVER (PARTITION BY provider, accelerator, region),
-			max(layer) FILTER (WHERE region = '*') OVER (PARTITION BY provider, accelerator)) AS top
-		FROM offer) o
-	WHERE layer = top AND tco.unit(price) = 'chip-hour' AND tco.amount(price) > 0
-)
+WITH rent AS MATERIALIZED (TABLE tco_internal.catalog_rent)
 SELECT c.name, c.definition, c.retired_on, c.accelerator, c.chips, c.in_service, c.currency, c.owned,
 	r.price AS rent, r.provider AS rent_provider, c.pool
 FROM tco_internal.cluster_facts c
@@ -51,12 +33,16 @@ WHERE r.accelerator = b.accelerator OR r.model IS NULL AND is_alone
 GROUP BY pool, b.accelerator;
 COMMENT ON VIEW tco_internal.recent_energy IS 'the energy that each pool''s chips of one kind drew in the last 30 days, as far as it was read';
 
+CREATE FUNCTION tco_internal.without_downtime(definition tco.cluster) RETURNS tco.cluster
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+RETURN ((definition::jsonb - 'maintenance_downtime') #- '{failures, repair_time}')::tco.cluster;
+COMMENT ON FUNCTION tco_internal.without_downtime(tco.cluster) IS 'a cluster that is never down, for use with measured down time';
+
 -- Where hours are measured, the measured down time takes the place of the definition's own. Then "costed" has none, and a
 -- utilization of the up time is that times up_share of its hours.
 CREATE VIEW tco_internal.measured_cluster AS
 SELECT c.*, m.share, m.utilization, m.busy_share, coalesce(m.up_share, 1) AS up_share,
-	CASE WHEN m.share IS NULL THEN c.definition
-		ELSE ((c.definition::jsonb - 'maintenance_downtime') #- '{failures, repair_time}')::tco.cluster END AS costed
+	CASE WHEN m.share IS NULL THEN c.definition ELSE tco_internal.without_downtime(c.definition) END AS costed
 FROM tco_internal.cluster_rent c
 LEFT JOIN (
 	SELECT pool, accelerator, allocated / known AS share, up / known AS up_share,

@@ -1,5 +1,5 @@
 
--- From 0.1.0: the result of keep_or_retire().
+-- From 0.1.0: the types of keep_or_retire() and of advice.
 
 CREATE TYPE tco.keep_or_retire_result AS (
 	verdict text,
@@ -12,4 +12,14 @@ CREATE TYPE tco.keep_or_retire_result AS (
 	margin numeric,
 	resale_value numeric,
 	write_off numeric
+);
+
+CREATE TYPE tco_internal.coverable_hour AS (hour timestamptz, region text, chips numeric, unreported numeric);
+
+CREATE TYPE tco_internal.held_chip AS (region text, chips numeric);
+
+CREATE TYPE tco_internal.advice_row AS (
+	kind text, name text, accelerator text, chips numeric, advice text, advised_chips numeric, due_on date, margin numeric,
+	months numeric, currency text, utilization numeric, rent numeric, rent_basis text, rent_provider text, measured_days numeric,
+	last_measured_on date, reason text
 );

@@ -1,0 +1,95 @@
+
+-- Renew or let lapse, for each commitment that ends within a year, from its measured use.
+
+-- Before it began, the hours of the commitments that it followed will do.
+CREATE FUNCTION tco_internal.watched_hours(c tco.commitment) RETURNS SETOF timestamptz
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT DISTINCT h.hour
+	FROM tco.commitment o JOIN tco_internal.daily_commitment_hour h USING (name)
+	WHERE h.day >= tco_internal.advice_since() AND h.known_chip_hours >= o.chips AND (o.name = c.name OR h.hour < c.starts_at)
+		AND (tco_internal.folded(o.provider), tco_internal.folded(o.region), tco_internal.folded(o.accelerator))
+			= (tco_internal.folded(c.provider), tco_internal.folded(c.region), tco_internal.folded(c.accelerator));
+END;
+COMMENT ON FUNCTION tco_internal.watched_hours(tco.commitment) IS 'the recent hours in which the use of a commitment''s kind of chips is known';
+
+-- The commitments that outlast it are filled first. Then all of the advice can be followed together.
+CREATE FUNCTION tco_internal.renewal_demand(c tco.commitment, OUT demand numeric[], OUT last_day date, OUT existing numeric,
+	OUT is_flat boolean)
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+	seller text := tco_internal.folded(c.provider);
+	chip text := tco_internal.folded(c.accelerator);
+	in_region text := nullif(tco_internal.folded(c.region), '*');
+	staying tco_internal.held_chip[] := tco_internal.held_chips(seller, chip, in_region, c.ends_at, c.name);
+	hours timestamptz[] := ARRAY(SELECT tco_internal.watched_hours(c));
+	watched tstzmultirange := (SELECT range_agg(tstzrange(h, h + interval '1 hour')) FROM unnest(hours) h);
+	use tco_internal.coverable_hour[];
+BEGIN
+	use := ARRAY(
+		SELECT (hour, d.region, tco_internal.beyond_unlisted(coalesce(h.held, 0), coalesce(h.committed, 0), listed),
+			coalesce(h.unreported, 0))::tco_internal.coverable_hour
+		FROM tco_internal.daily_demand d, tco_internal.listed_chips(seller, chip, d.region, d.day) listed,
+			unnest(d.held, d.committed, d.unreported) WITH ORDINALITY h (held, committed, unreported, n),
+			LATERAL (SELECT tco_internal.midnight(d.day) + (n - 1) * interval '1 hour') t (hour)
+		WHERE d.day >= tco_internal.advice_since() AND d.pool IS NULL AND d.provider = seller AND d.accelerator = chip
+			AND (in_region IS NULL OR d.region = in_region OR EXISTS (SELECT FROM unnest(staying) s WHERE s.region IS NULL))
+			AND watched @> hour
+		UNION ALL
+		SELECT (unnest(hours), in_region, 0, 0)::tco_internal.coverable_hour);
+	existing := tco_internal.existing_chips(staying, in_region);
+	last_day := (SELECT tco_internal.utc_day(max(h)) FROM unnest(hours) h);
+	is_flat := NOT EXISTS (
+		SELECT FROM (SELECT hour, sum(chips) AS chips FROM unnest(use) GROUP BY hour) u
+		GROUP BY tco_internal.utc_day(hour) HAVING max(chips) - min(chips) > 0.001);
+	demand := ARRAY(
+		SELECT least(greatest(d - existing, 0), c.chips)
+		FROM unnest(tco_internal.commitment_demand(use, staying, in_region)) WITH ORDINALITY t (d, n) ORDER BY n);
+END
+$$;
+COMMENT ON FUNCTION tco_internal.renewal_demand(tco.commitment) IS 'the chips of a commitment that its renewal would have used in each recent hour';
+
+CREATE FUNCTION tco_internal.committed_rate(c tco.commitment) RETURNS numeric
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT CASE WHEN count(*) = 0
+		THEN tco.amount(c.rate) + tco_internal.ratio(c.upfront * 3600, c.chips * extract(epoch FROM c.ends_at - c.starts_at))
+		WHEN count(paid) = count(*) THEN tco_internal.ratio(greatest(sum(paid), 0), sum(chip_hours)) END
+	FROM tco_internal.daily_commitment d, tco_private.convert(d.cost, d.currency, tco.currency(c.rate), tco_internal.utc_day(now())) paid
+	WHERE d.day >= tco_internal.advice_since() AND d.name = c.name AND d.is_listed;
+END;
+COMMENT ON FUNCTION tco_internal.committed_rate(tco.commitment) IS
+	'what a chip-hour of a commitment has lately cost, with its invoices and upfront payment; NULL without an exchange rate';
+
+-- What was saved in the measured hours is scaled to one more term.
+CREATE FUNCTION tco_internal.renewal_advice(rents tco_internal.going_rent[]) RETURNS SETOF tco_internal.advice_row
+LANGUAGE sql STABLE STRICT PARALLEL SAFE ROWS 10
+BEGIN ATOMIC
+	SELECT 'commitment', c.name, tco_internal.folded(c.accelerator), c.chips, v.advice,
+		CASE v.advice WHEN 'renew' THEN a.chips WHEN 'lapse' THEN 0 END, tco_internal.utc_day(c.ends_at), m.margin,
+		CASE WHEN m.margin IS NOT NULL THEN trim_scale(round(t.term_hours / 730, 1)) END, t.currency,
+		tco_internal.ratio(u.used, u.hours * c.chips), r.rent, r.rent_basis, r.rent_provider, div(u.hours, 24), d.last_day,
+		coalesce(p.problem, concat_ws('; ',
+			CASE v.advice
+				WHEN 'renew' THEN format('renewing %s of its %s chips at %s costs %s %s less in a term than renting', a.chips, c.chips,
+					trim_scale(round(own_rate, 4)), round(m.margin, 2), t.currency)
+				WHEN 'lapse' THEN format('renting costs %s %s less in a term than renewing its %s chips at %s, and no smaller number saves',
+					round(m.margin, 2), t.currency, c.chips, trim_scale(round(own_rate, 4)))
+				ELSE 'its demand has changed too much to size a renewal: ' || a.reason END,
+			CASE WHEN d.is_flat AND v.advice = 'renew' THEN 'its use is even within each day; if that comes from a daily bill, the saving may be less' END,
+			r.note, CASE WHEN d.existing > 0 THEN format('it gets only the work that %s other committed chips leave', d.existing) END))
+	FROM tco.commitment c, tco_internal.renewal_demand(c) d, tco_internal.committed_rate(c) own_rate,
+		LATERAL (SELECT tco.currency(c.rate), extract(epoch FROM c.ends_at - c.starts_at) / 3600) t (currency, term_hours),
+		LATERAL (SELECT count(*), sum(n) FROM unnest(d.demand) n) u (hours, used),
+		tco_internal.choose_rent(rents, tco_internal.folded(c.accelerator), tco_internal.folded(c.provider), tco_internal.folded(c.region), t.currency) r,
+		coalesce(tco_internal.lack_of_use(u.hours, d.last_day), r.problem,
+			CASE WHEN own_rate IS NULL THEN format('its invoices are in another currency, and tco.exchange_rate has no current rate to %s', t.currency) END) p (problem),
+		tco.commitment_advice(CASE WHEN p.problem IS NULL THEN d.demand END,
+			tco.make_price(r.rent, t.currency, 'chip-hour'), tco.make_price(own_rate, t.currency, 'chip-hour'), '{"min_days": 1}') a,
+		LATERAL (SELECT CASE WHEN a.status IS NULL THEN 'unknown' WHEN a.status = 'commit' THEN 'renew'
+			WHEN a.status = 'failed_backtest' THEN 'review' ELSE 'lapse' END) v (advice),
+		LATERAL (SELECT trim_scale(round(tco_internal.ratio(t.term_hours * CASE v.advice WHEN 'renew' THEN a.saving
+			WHEN 'lapse' THEN own_rate * c.chips * u.hours - r.rent * u.used END, u.hours), 6))) m (margin)
+	WHERE c.ends_at > now() AND c.ends_at <= tco_internal.utc_plus(now(), '1 year');
+END;
+COMMENT ON FUNCTION tco_internal.renewal_advice(tco_internal.going_rent[]) IS 'the rows of report_advice for commitments';
