@@ -7,33 +7,29 @@
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
 #include "access/table.h"
-#include "access/tableam.h"
-#include "access/xact.h"
-#include "executor/executor.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "utils/acl.h"
 #include "utils/lsyscache.h"
+#include "utils/memutils.h"
 #include "utils/rel.h"
 #include "utils/varlena.h"
 
-#include "compat.h"
 #include "report/sink.h"
-
-#define BATCH_ROWS 64
+#include "util/inserter.h"
 
 struct TcoSink
 {
 	FunctionCallInfo fcinfo; /* NULL for a table */
 
 	Relation table;
-	EState *estate;
-	ResultRelInfo *target;
+	TcoInserter *inserter;
 	List *places; /* of the line and of each field, in the table */
 	int64 rows;
-	int waiting;
-	TupleTableSlot *slots[BATCH_ROWS];
+	Datum *values; /* of the row at hand */
+	bool *nulls;
 };
 
 /* A sink for the result of a function that returns a set. */
@@ -70,30 +66,17 @@ tco_sink_for_table(const char *table, const char *columns)
 					errhint("Run ALTER EXTENSION tco UPDATE."));
 		sink->places = lappend_int(sink->places, number - 1);
 	}
-	sink->estate = CreateExecutorState();
-	sink->target = makeNode(ResultRelInfo);
-	InitResultRelInfo(sink->target, sink->table, 0, NULL, 0);
-	ExecOpenIndices(sink->target, false);
+	sink->inserter = tco_inserter_open(sink->table, false);
+	sink->values = palloc0(RelationGetNumberOfAttributes(sink->table) * sizeof(Datum));
+	sink->nulls = palloc(RelationGetNumberOfAttributes(sink->table) * sizeof(bool));
 	return sink;
 }
 
-/* Insert the rows that are waiting. */
-static void
-flush(TcoSink *sink)
-{
-	CHECK_FOR_INTERRUPTS();
-	table_multi_insert(sink->table, sink->slots, sink->waiting, GetCurrentCommandId(true), 0, NULL);
-	for (int i = 0; i < sink->waiting; i++)
-		tco_index_new_row(sink->target, sink->slots[i], sink->estate);
-	ResetPerTupleExprContext(sink->estate);
-	sink->waiting = 0;
-}
-
-/* Add a row.  For a table, what its fields point to must last until the sink is closed. */
+/* Add a row. */
 void
 tco_sink_add(TcoSink *sink, const TcoField *fields, int count)
 {
-	TupleTableSlot *slot;
+	MemoryContext caller;
 
 	if (sink->fcinfo != NULL)
 	{
@@ -102,32 +85,25 @@ tco_sink_add(TcoSink *sink, const TcoField *fields, int count)
 	}
 	if (count + 1 != list_length(sink->places))
 		elog(ERROR, "a row for %s has %d fields", RelationGetRelationName(sink->table), count);
-	if (sink->slots[sink->waiting] == NULL)
-		sink->slots[sink->waiting] =
-			ExecInitExtraTupleSlot(sink->estate, RelationGetDescr(sink->table), &TTSOpsHeapTuple);
 
-	slot = ExecClearTuple(sink->slots[sink->waiting++]);
-	memset(slot->tts_isnull, true, slot->tts_tupleDescriptor->natts);
+	memset(sink->nulls, true, RelationGetNumberOfAttributes(sink->table));
 	for (int i = 0; i <= count; i++)
 	{
 		TcoField field = i == 0 ? tco_field(Int64GetDatum(++sink->rows), true) : fields[i - 1];
 
-		slot->tts_values[list_nth_int(sink->places, i)] = field.value;
-		slot->tts_isnull[list_nth_int(sink->places, i)] = field.isnull;
+		sink->values[list_nth_int(sink->places, i)] = field.value;
+		sink->nulls[list_nth_int(sink->places, i)] = field.isnull;
 	}
-	ExecStoreVirtualTuple(slot);
-	if (sink->waiting == BATCH_ROWS)
-		flush(sink);
+	caller = MemoryContextSwitchTo(GetMemoryChunkContext(sink));
+	tco_inserter_add(sink->inserter,
+					 heap_form_tuple(RelationGetDescr(sink->table), sink->values, sink->nulls));
+	MemoryContextSwitchTo(caller);
 }
 
 /* Finish with a table. */
 void
 tco_sink_close(TcoSink *sink)
 {
-	if (sink->waiting > 0)
-		flush(sink);
-	ExecCloseIndices(sink->target);
-	ExecResetTupleTable(sink->estate->es_tupleTable, false);
-	FreeExecutorState(sink->estate);
+	tco_inserter_close(sink->inserter);
 	table_close(sink->table, NoLock);
 }

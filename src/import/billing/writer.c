@@ -13,13 +13,10 @@
  */
 #include "postgres.h"
 
-#include "access/heapam.h"
+#include "access/htup_details.h"
 #include "access/table.h"
-#include "access/tableam.h"
-#include "access/xact.h"
 #include "catalog/namespace.h"
 #include "commands/progress.h"
-#include "executor/executor.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "pgstat.h"
@@ -29,13 +26,13 @@
 #include "utils/memutils.h"
 #include "utils/rel.h"
 
-#include "compat.h"
 #include "import/billing/writer.h"
+#include "util/inserter.h"
 
-/* A batch is sorted, and then inserted in runs.  A larger one gains nothing more. */
+/* A batch is sorted, and then inserted.  A larger one gains nothing more. */
 #define BATCH_ROWS 4096
 #define BATCH_BYTES (2 * 1024 * 1024)
-#define RUN_ROWS 128
+#define PROGRESS_ROWS 128
 
 #define COLUMN(name, type) {#name, type},
 
@@ -57,12 +54,9 @@ struct TcoWriter
 {
 	Relation table;
 	int place[BILL_COLUMNS]; /* of each column in the table; -1 if an older version lacks it */
-	EState *estate;
-	ResultRelInfo *target;
-	BulkInsertState bulk;
-	CommandId command;
-	TupleTableSlot *incoming;
-	TupleTableSlot *slots[RUN_ROWS];
+	TcoInserter *inserter;
+	Datum *values; /* of the row at hand */
+	bool *nulls;
 	int64 rows;
 
 	MemoryContext batch_context;
@@ -139,20 +133,12 @@ tco_writer_open(int64 total_bytes)
 	TcoWriter *writer = palloc0(sizeof(TcoWriter));
 
 	writer->table = open_table(writer->place);
-	writer->estate = CreateExecutorState();
-	writer->target = makeNode(ResultRelInfo);
-	InitResultRelInfo(writer->target, writer->table, 0, NULL, 0);
-	ExecOpenIndices(writer->target, false);
-	writer->bulk = GetBulkInsertState();
-	writer->command = GetCurrentCommandId(true);
+	writer->inserter = tco_inserter_open(writer->table, true);
+	writer->values = palloc0(RelationGetNumberOfAttributes(writer->table) * sizeof(Datum));
+	writer->nulls = palloc(RelationGetNumberOfAttributes(writer->table) * sizeof(bool));
 	writer->batch_context =
 		GenerationContextCreate(CurrentMemoryContext, "tco batch", BATCH_BYTES + BATCH_BYTES / 4,
 								ALLOCSET_DEFAULT_INITSIZE, ALLOCSET_DEFAULT_MAXSIZE);
-	writer->incoming =
-		ExecInitExtraTupleSlot(writer->estate, RelationGetDescr(writer->table), &TTSOpsVirtual);
-	for (int i = 0; i < RUN_ROWS; i++)
-		writer->slots[i] = ExecInitExtraTupleSlot(writer->estate, RelationGetDescr(writer->table),
-												  &TTSOpsHeapTuple);
 
 	pgstat_progress_start_command(PROGRESS_COMMAND_COPY, RelationGetRelid(writer->table));
 	pgstat_progress_update_param(PROGRESS_COPY_COMMAND, PROGRESS_COPY_COMMAND_FROM);
@@ -171,24 +157,6 @@ compare_starts(const void *left, const void *right)
 	return a->start != b->start ? (a->start < b->start ? -1 : 1) : a->arrival - b->arrival;
 }
 
-/* Insert up to RUN_ROWS rows, and free them. */
-static void
-insert_run(TcoWriter *writer, const Waiting *rows, int count)
-{
-	CHECK_FOR_INTERRUPTS();
-	for (int i = 0; i < count; i++)
-		ExecStoreHeapTuple(rows[i].tuple, writer->slots[i], true);
-	table_multi_insert(writer->table, writer->slots, count, writer->command, 0, writer->bulk);
-	for (int i = 0; i < count; i++)
-	{
-		if (writer->target->ri_NumIndices > 0 &&
-			tco_index_new_row(writer->target, writer->slots[i], writer->estate) != NIL)
-			elog(ERROR, "a deferred constraint needs a trigger");
-		ExecClearTuple(writer->slots[i]);
-		ResetPerTupleExprContext(writer->estate);
-	}
-}
-
 /* Write the batch. */
 static void
 flush(TcoWriter *writer)
@@ -196,8 +164,9 @@ flush(TcoWriter *writer)
 	MemoryContext caller = MemoryContextSwitchTo(writer->batch_context);
 
 	qsort(writer->batch, writer->batch_rows, sizeof(Waiting), compare_starts);
-	for (int done = 0; done < writer->batch_rows; done += RUN_ROWS)
-		insert_run(writer, writer->batch + done, Min(RUN_ROWS, writer->batch_rows - done));
+	for (int i = 0; i < writer->batch_rows; i++)
+		tco_inserter_add(writer->inserter, writer->batch[i].tuple);
+	tco_inserter_flush(writer->inserter);
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(writer->batch_context);
 	writer->batch_rows = 0;
@@ -208,36 +177,34 @@ flush(TcoWriter *writer)
 void
 tco_writer_add(TcoWriter *writer, const TcoCharge *row, int64 bytes_read)
 {
-	TupleTableSlot *slot = ExecClearTuple(writer->incoming);
+	TupleDesc desc = RelationGetDescr(writer->table);
 	Waiting *waiting = &writer->batch[writer->batch_rows];
 	MemoryContext caller;
 
-	memset(slot->tts_isnull, true, slot->tts_tupleDescriptor->natts);
+	memset(writer->nulls, true, desc->natts);
 	for (int i = 0; i < BILL_COLUMNS; i++)
 	{
 		int place = writer->place[i];
 
 		if (row->nulls[i] || place < 0)
 			continue;
-		slot->tts_isnull[place] = false;
-		slot->tts_values[place] = columns[i].type == TEXTOID
-									  ? CStringGetTextDatum(DatumGetCString(row->values[i]))
-									  : row->values[i];
+		writer->nulls[place] = false;
+		writer->values[place] = columns[i].type == TEXTOID
+									? CStringGetTextDatum(DatumGetCString(row->values[i]))
+									: row->values[i];
 	}
-	ExecStoreVirtualTuple(slot);
-	if (slot->tts_tupleDescriptor->constr != NULL)
-		ExecConstraints(writer->target, slot, writer->estate);
 
 	caller = MemoryContextSwitchTo(writer->batch_context);
-	waiting->tuple = ExecCopySlotHeapTuple(slot);
+	waiting->tuple = heap_form_tuple(desc, writer->values, writer->nulls);
 	MemoryContextSwitchTo(caller);
+	tco_inserter_check(writer->inserter, waiting->tuple);
 	waiting->start = DatumGetTimestampTz(row->values[BILL_CHARGE_PERIOD_START]);
 	waiting->arrival = writer->batch_rows++;
 	writer->batch_bytes += waiting->tuple->t_len;
 
 	if (writer->batch_rows == BATCH_ROWS || writer->batch_bytes >= BATCH_BYTES)
 		flush(writer);
-	if (++writer->rows % RUN_ROWS == 0)
+	if (++writer->rows % PROGRESS_ROWS == 0)
 	{
 		pgstat_progress_update_param(PROGRESS_COPY_TUPLES_PROCESSED, writer->rows);
 		pgstat_progress_update_param(PROGRESS_COPY_BYTES_PROCESSED, bytes_read);
@@ -250,11 +217,7 @@ tco_writer_close(TcoWriter *writer)
 {
 	if (writer->batch_rows > 0)
 		flush(writer);
-	FreeBulkInsertState(writer->bulk);
-	table_finish_bulk_insert(writer->table, 0);
-	ExecCloseIndices(writer->target);
-	ExecResetTupleTable(writer->estate->es_tupleTable, false);
-	FreeExecutorState(writer->estate);
+	tco_inserter_close(writer->inserter);
 	table_close(writer->table, NoLock);
 	pgstat_progress_end_command();
 }

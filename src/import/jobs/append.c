@@ -7,20 +7,15 @@
  */
 #include "postgres.h"
 
-#include "access/heapam.h"
 #include "access/table.h"
-#include "access/tableam.h"
 #include "access/xact.h"
-#include "executor/executor.h"
 #include "miscadmin.h"
 #include "utils/acl.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
-#include "compat.h"
 #include "import/jobs/append.h"
-
-#define RUN_ROWS 256
+#include "util/inserter.h"
 
 /* Would an INSERT by this user do nothing but add the rows, and fire tco's own trigger? */
 static bool
@@ -47,32 +42,14 @@ is_plain(Relation table)
 static void
 insert_rows(Relation table, HeapTuple *rows, int count)
 {
-	EState *estate = CreateExecutorState();
-	ResultRelInfo *target = makeNode(ResultRelInfo);
-	BulkInsertState bulk = GetBulkInsertState();
-	TupleTableSlot *slots[RUN_ROWS];
+	TcoInserter *inserter = tco_inserter_open(table, true);
 
-	InitResultRelInfo(target, table, 0, NULL, 0);
-	ExecOpenIndices(target, false);
-	for (int i = 0; i < RUN_ROWS; i++)
-		slots[i] = ExecInitExtraTupleSlot(estate, RelationGetDescr(table), &TTSOpsHeapTuple);
-	for (int done = 0; done < count; done += RUN_ROWS)
+	for (int i = 0; i < count; i++)
 	{
-		int length = Min(RUN_ROWS, count - done);
-
-		CHECK_FOR_INTERRUPTS();
-		for (int i = 0; i < length; i++)
-			ExecConstraints(target, ExecStoreHeapTuple(rows[done + i], slots[i], true), estate);
-		table_multi_insert(table, slots, length, GetCurrentCommandId(true), 0, bulk);
-		for (int i = 0; i < length; i++)
-			tco_index_new_row(target, slots[i], estate);
-		ResetPerTupleExprContext(estate);
+		tco_inserter_check(inserter, rows[i]);
+		tco_inserter_add(inserter, rows[i]);
 	}
-	FreeBulkInsertState(bulk);
-	table_finish_bulk_insert(table, 0);
-	ExecCloseIndices(target);
-	ExecResetTupleTable(estate->es_tupleTable, false);
-	FreeExecutorState(estate);
+	tco_inserter_close(inserter);
 }
 
 /* Append rows, and free them.  False, with nothing done, if the table needs a real INSERT. */
