@@ -104,6 +104,9 @@ foreach my $case (
 	[ 'has one of its days', $april, invoice(4, 15, 15, 90), '04=2990', qr/90.00 USD here, and 3000.00 USD there/ ],
 	[ 'is a window that has moved on', $april, invoice(4, 2, 30, 100) . "2026-05-01,7,\n", '04=3000 05=7', qr/^$/ ],
 	[ 'has only the last of its months', "$april" . invoice(5, 1, 31, 1) =~ s/.*\n//r, invoice(5, 1, 31, 2), '04=3000 05=62', qr/^$/ ],
+	[ 'moves a row into its main month', $april . "2026-03-15,7,\n", $april . "2026-04-15,7,\n", '04=3007', qr/^$/ ],
+	[ 'moves all rows to another month', $april, invoice(6, 1, 30, 100), '04=3000 06=3000', qr/other dates.* 3000.00 USD from 2026-06-01 here/ ],
+	[ 'is the next month', $april, invoice(5, 1, 31, 100), '04=3000 05=3100', qr/^$/ ],
 	[ 'is a credit note', $april, invoice(4, 15, 15, -500), '04=2500', qr/^$/ ])
 {
 	my ($what, $before, $after, $totals, $doubt) = @$case;

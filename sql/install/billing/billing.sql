@@ -160,6 +160,7 @@ CREATE TABLE tco_internal.billing_warning (
 	problem text,
 	fix text NOT NULL,
 	other_load bigint,	-- if not NULL, the warning holds only while this load has rows too
+	other_month date,	-- in this month; NULL for billing_month
 	PRIMARY KEY (load_id, billing_month, problem)
 );
 COMMENT ON TABLE tco_internal.billing_warning IS 'the warnings of each load, for tco.report_health';

@@ -82,3 +82,22 @@ END
 $$;
 COMMENT ON FUNCTION tco_internal.delete_span(tco_internal.live_month, tstzrange) IS
 	'delete the rows of one load and month that start in a closed range of time';
+
+CREATE FUNCTION tco_internal.set_rows_aside(new_load bigint, places tid[]) RETURNS tco_internal.deletion[]
+LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+	deleted tco_internal.deletion[];
+BEGIN
+	WITH gone AS (
+		DELETE FROM tco_internal.billing_row WHERE ctid = ANY (places) RETURNING *
+	), kept AS (
+		INSERT INTO tco_internal.billing_replaced_row SELECT *, new_load FROM gone
+	)
+	SELECT ARRAY(
+		SELECT (load_id, billing_month, provider, billing_currency, count(*), sum(billed_cost), ARRAY[day])::tco_internal.deletion
+		FROM gone, tco_internal.utc_day(charge_period_start) day GROUP BY load_id, billing_month, provider, billing_currency, day)
+	INTO deleted;
+	RETURN deleted;
+END
+$$;
+COMMENT ON FUNCTION tco_internal.set_rows_aside(bigint, tid[]) IS 'move some rows of a claimed source to billing_replaced_row';

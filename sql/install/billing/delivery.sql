@@ -71,7 +71,6 @@ DECLARE
 	sub_accounts text[];
 	subscriptions text[] := tco_internal.restated_subscriptions(new_load, earlier);
 	lacks_resource boolean;
-	deleted tco_internal.deletion[];
 BEGIN
 	SELECT tco_internal.named(array_agg(DISTINCT lower(billing_account_id))),
 		CASE WHEN by_sub_account THEN tco_internal.named(array_agg(lower(sub_account_id))) END, bool_or(is_unnamed)
@@ -80,22 +79,13 @@ BEGIN
 		SELECT DISTINCT billing_account_id, sub_account_id, resource_id IS NULL AS is_unnamed FROM tco_internal.billing_row
 		WHERE load_id = new_load AND charge_period_start BETWEEN lower(starts) AND upper(starts)) a;
 
-	WITH gone AS (
-		DELETE FROM tco_internal.billing_row
+	RETURN tco_internal.set_rows_aside(new_load, ARRAY(
+		SELECT ctid FROM tco_internal.billing_row
 		WHERE load_id = earlier.load_id AND billing_month = earlier.billing_month AND charge_period_start <@ span
 			AND charge_period_start BETWEEN lower(earlier.starts) AND upper(earlier.starts)
 			AND (lower(billing_account_id) = ANY (accounts) AND lower(sub_account_id) = ANY (sub_accounts)) IS NOT FALSE
 			AND (coalesce(lower(sub_account_id), '') = ANY (subscriptions)) IS NOT FALSE
-			AND (resource_group IS NULL OR coalesce(starts_with(lower(resource_id) || '/', resource_group || '/'), lacks_resource))
-		RETURNING *
-	), kept AS (
-		INSERT INTO tco_internal.billing_replaced_row SELECT *, new_load FROM gone
-	)
-	SELECT ARRAY(
-		SELECT (load_id, billing_month, provider, billing_currency, count(*), sum(billed_cost), ARRAY[day])::tco_internal.deletion
-		FROM gone, tco_internal.utc_day(charge_period_start) day GROUP BY load_id, billing_month, provider, billing_currency, day)
-	INTO deleted;
-	RETURN deleted;
+			AND (resource_group IS NULL OR coalesce(starts_with(lower(resource_id) || '/', resource_group || '/'), lacks_resource))));
 END
 $$;
 COMMENT ON FUNCTION tco_internal.set_aside_accounts(bigint, tco_internal.live_month, tstzrange, boolean, text) IS

@@ -62,6 +62,54 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION tco_internal.place_hosts_on(text, date[]) IS 'the same, after the rows of some days have changed';
 
+CREATE FUNCTION tco_internal.outlasts_month(from_time timestamptz, to_time timestamptz) RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN (to_time - from_time > '32 days') IS TRUE;
+COMMENT ON FUNCTION tco_internal.outlasts_month(timestamptz, timestamptz) IS 'whether a charge is for longer than any month';
+
+/*
+ * AWS amortizes an upfront fee before its discount, if the discount is a row of its own. That row takes the fee's term as
+ * its period, so that the ledger spreads it too. Recurring fees have the same usage type, and discounts of under a half.
+ */
+CREATE FUNCTION tco_internal.amortize_discounts(load bigint) RETURNS void
+LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE
+SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan SET jit = off AS $$
+DECLARE
+	starts tstzrange := tco_internal.load_span(load);
+	discount record;
+BEGIN
+	FOR discount IN
+		WITH line AS MATERIALIZED (
+			SELECT ctid, billing_month, billing_currency, billed_cost, charge_period_start AS from_time, charge_period_end AS to_time,
+				ARRAY[billing_currency, sub_account_id, sku_meter] AS item, tco_internal.utc_day(charge_period_start) AS day,
+				CASE WHEN charge_category = 'Credit' THEN 'discount'
+					WHEN effective_cost = 0 AND NOT extra_values && '{RIFee, SavingsPlanRecurringFee}' THEN 'upfront' ELSE 'recurring' END AS kind
+			FROM tco_internal.billing_row
+			WHERE load_id = load AND charge_period_start BETWEEN lower(starts) AND upper(starts)
+				AND CASE charge_category WHEN 'Purchase' THEN billed_cost > 0 WHEN 'Credit' THEN charge_frequency = 'Usage-Based' AND effective_cost < 0 END
+		), fee AS MATERIALIZED (
+			SELECT item, day, max(to_time) AS term_end, sum(billed_cost) AS cost FROM line WHERE kind = 'upfront' GROUP BY item, day)
+		SELECT d.*, f.term_end FROM line d JOIN fee f USING (item, day)
+		WHERE d.kind = 'discount' AND NOT tco_internal.outlasts_month(d.from_time, d.to_time) AND -d.billed_cost <= f.cost
+			AND -2 * d.billed_cost > (
+				SELECT coalesce(sum(r.billed_cost), 0) FROM line r
+				WHERE r.kind = 'recurring' AND r.item = f.item AND r.day >= f.day AND (r.day = f.day OR r.from_time < d.to_time))
+	LOOP
+		IF tco_internal.outlasts_month(discount.from_time, discount.term_end) THEN
+			UPDATE tco_internal.billing_row SET charge_period_end = discount.term_end WHERE ctid = discount.ctid;
+			CONTINUE;
+		END IF;
+		INSERT INTO tco_internal.billing_warning VALUES (load, discount.billing_month,
+			format('load %s has a discount of %s on an upfront fee whose term it does not give, so all of the discount counts in %s', load,
+				tco_internal.money_text(-discount.billed_cost, discount.billing_currency), to_char(discount.day, 'YYYY-MM')),
+			'Load a report with AWS''s net columns. Or add two rows to tco.manual_charge: the amount on that day, and its negative over the term.')
+		ON CONFLICT DO NOTHING;
+	END LOOP;
+END
+$$;
+COMMENT ON FUNCTION tco_internal.amortize_discounts(bigint) IS
+	'spread the discounts on a load''s upfront fees over their terms, or record a warning where the term is unknown';
+
 /*
  * AWS leaves the tags off a discount or refund that is a row of its own. Its effective cost moves to the month's usage of
  * the same account and usage type. If some such rows of a load have tags, AWS has placed them all. The usage of a
@@ -86,7 +134,8 @@ BEGIN
 			WHEN 'Usage' THEN CASE WHEN commitment_discount_status IS NULL THEN 'use' ELSE 'covered' END
 			WHEN 'Purchase' THEN CASE WHEN extra_values && '{RIFee, SavingsPlanRecurringFee}' THEN 'fee' END
 			WHEN 'Credit' THEN CASE WHEN moved_cost IS NOT NULL OR summed_rows IS NULL AND effective_cost <> 0
-				AND NOT extra_values && '{Credit}' THEN 'discount' END END) k (kind)
+				AND NOT extra_values && '{Credit}' AND NOT tco_internal.outlasts_month(charge_period_start, charge_period_end)
+				THEN 'discount' END END) k (kind)
 		WHERE load_id = ANY (loads) AND charge_period_start BETWEEN lower(starts) AND upper(starts)
 			AND (billing_month = ANY (months)) IS NOT FALSE AND kind IS NOT NULL
 	), placed AS (

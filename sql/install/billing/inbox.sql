@@ -65,8 +65,7 @@ BEGIN
 			count(*) FILTER (WHERE charge_period_start <@ span) AS inside
 		FROM tco_internal.billing_row WHERE load_id = load AND charge_period_start BETWEEN lower(starts) AND upper(starts)
 		GROUP BY 1, 2, 3, 4) g;
-	SELECT string_agg(tco_internal.money_text(billed, currency), ' and ' ORDER BY currency) INTO total
-	FROM (SELECT currency, sum(billed_cost) AS billed FROM tco_internal.billing_part WHERE load_id = load GROUP BY 1) p;
+	total := tco_internal.total_text(load, NULL);
 END
 $$;
 COMMENT ON FUNCTION tco_internal.file_summary(bigint, tstzrange) IS 'what a load holds, and what share of its rows start in a period';
@@ -84,6 +83,10 @@ BEGIN
 		AND least(upper(new.starts) - lower(new.starts), upper(old.starts) - lower(old.starts)) >= '27 days'
 	THEN
 		RETURN '-infinity';	-- only the invoice's dates were wrong
+	ELSIF new.cost = old.cost AND new.cost <> 0 AND new.starts <@ old.starts AND NOT is_renumbered AND new.months <> old.months
+		AND (new.accounts, new.sub_accounts) IS NOT DISTINCT FROM (old.accounts, old.sub_accounts)
+	THEN
+		RETURN '-infinity';	-- some rows were in the wrong month
 	-- The name is used again: for a later time, another account or a credit note.
 	ELSIF month IS NULL OR upper(new.starts) > upper(old.starts) AND (lower(new.starts) > lower(old.starts) OR new.share_in_span < 0.5)
 		OR NOT new.accounts && old.accounts OR NOT new.sub_accounts && old.sub_accounts OR new.cost * old.cost < 0
@@ -115,13 +118,19 @@ $$;
 COMMENT ON FUNCTION tco_internal.corrected_from(bigint, bigint) IS
 	'the first month in which a changed file stands for all of its earlier load; NULL if its name is only used again. In doubt it records a warning';
 
+CREATE FUNCTION tco_internal.earlier_file(new tco_internal.billing_delivery) RETURNS bigint
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN (
+	SELECT max(load_id) FROM tco_internal.billing_delivery JOIN tco_internal.billing_load USING (load_id)
+	WHERE source = (SELECT l.source FROM tco_internal.billing_load l WHERE l.load_id = (new).load_id)
+		AND key = (new).key AND load_id < (new).load_id AND removed_at IS NULL AND (new).origin IS NULL);
+COMMENT ON FUNCTION tco_internal.earlier_file(tco_internal.billing_delivery) IS 'the last load of a file of an inbox before it changed';
+
 CREATE FUNCTION tco_internal.replace_file(new tco_internal.billing_delivery) RETURNS tco_internal.deletion[]
 LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
 	load tco_internal.billing_load := (SELECT l FROM tco_internal.billing_load l WHERE load_id = new.load_id);
-	earlier bigint := (
-		SELECT max(load_id) FROM tco_internal.billing_delivery JOIN tco_internal.billing_load USING (load_id)
-		WHERE source = load.source AND key = new.key AND load_id < new.load_id AND removed_at IS NULL AND new.origin IS NULL);
+	earlier bigint := tco_internal.earlier_file(new);
 	first_month date;
 BEGIN
 	-- Google's and Oracle's files are pieces of a stream, and say themselves which rows they repeat.

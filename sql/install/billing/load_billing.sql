@@ -82,6 +82,7 @@ BEGIN
 	PERFORM tco_internal.keep_for_undo(load, (SELECT coalesce(sum(rows), 0)::bigint FROM unnest(deleted)));
 	PERFORM tco_internal.record_warnings(load, deleted);
 	PERFORM tco_internal.warn_if_reissued(m) FROM tco_internal.live_month m WHERE m.load_id = load AND replace IS NULL;
+	PERFORM tco_internal.warn_if_redated(load) WHERE replace IS NULL AND delivery.period IS NULL;
 	PERFORM tco_internal.place_hosts_on(source, days) FROM tco_internal.billing_load WHERE load_id = load;
 	PERFORM tco_internal.respread_discounts(load);
 	merged := tco_internal.merge_azure(load, deleted);

@@ -53,7 +53,7 @@ RETURNS tco_internal.deletion[]
 LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE
 SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
-	deleted tco_internal.deletion[];
+	repeated tid[];
 	twins tid[];
 	invoices text[] := (
 		SELECT array_agg(DISTINCT invoice_id) FROM tco_internal.billing_row
@@ -77,32 +77,22 @@ BEGIN
 				tco_internal.names_of(r) COLLATE "C", charge_category COLLATE "C", tags
 			ORDER BY load_id = new_load, load_id
 			ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
-	), gone AS (
-		DELETE FROM tco_internal.billing_row r USING copy c
-		WHERE r.ctid = c.ctid AND NOT c.is_new AND c.is_repeated
-			AND r.charge_period_start BETWEEN lower(starts) AND upper(starts)
-		RETURNING r.*
-	), kept AS (
-		INSERT INTO tco_internal.billing_replaced_row SELECT *, new_load FROM gone
-		RETURNING load_id, provider, billing_currency, billed_cost, tco_internal.utc_day(charge_period_start) AS day
 	), unmatched AS (
 		SELECT array_agg(ctid) FILTER (WHERE NOT is_new) AS old, array_agg(ctid) FILTER (WHERE is_new) AS new
 		FROM copy WHERE cost <> 0 AND NOT CASE WHEN is_new THEN is_repeat ELSE is_repeated END
 		GROUP BY charge_period_start, exported, cost HAVING bool_or(is_new) AND NOT bool_and(is_new)
 	)
-	SELECT ARRAY(
-			SELECT (load_id, month, provider, billing_currency, count(*), sum(billed_cost), ARRAY[day])::tco_internal.deletion
-			FROM kept GROUP BY load_id, provider, billing_currency, day),
+	SELECT ARRAY(SELECT ctid FROM copy WHERE NOT is_new AND is_repeated),
 		-- A missing column spoils all matches, so one row of each side is tried, not every pair.
 		(SELECT ARRAY[one, other]
 			FROM unmatched u, LATERAL (SELECT u.old[1], unnest(u.new) UNION ALL SELECT unnest(u.old), u.new[1]) p (one, other)
 			WHERE tco_internal.are_one_charge(one, other) LIMIT 1)
-	INTO deleted, twins;
+	INTO repeated, twins;
 
 	PERFORM tco_internal.refuse_overlap(o.load_id,
 		format('Line %s looks like line %s of that load, but one has values that the other lacks.', n.line, o.line))
 	FROM tco_internal.billing_row o, tco_internal.billing_row n WHERE o.ctid = twins[1] AND n.ctid = twins[2];
-	RETURN deleted;
+	RETURN tco_internal.set_rows_aside(new_load, repeated);
 END
 $$;
 COMMENT ON FUNCTION tco_internal.delete_repeats(bigint, bigint[], date, tstzrange, tstzrange) IS
@@ -135,24 +125,14 @@ SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan SE
 DECLARE
 	new_places integer[] := tco_internal.reference_places(new_load);
 	old_places integer[] := tco_internal.reference_places(earlier.load_id);
-	deleted tco_internal.deletion[];
 BEGIN
-	WITH gone AS (
-		DELETE FROM tco_internal.billing_row
+	RETURN tco_internal.set_rows_aside(new_load, ARRAY(
+		SELECT ctid FROM tco_internal.billing_row
 		WHERE load_id = earlier.load_id AND billing_month = earlier.billing_month
 			AND charge_period_start BETWEEN lower(starts) AND upper(starts)
 			AND (charge_period_start, coalesce(extra_values[old_places[file_number]], '')) IN (
 				SELECT charge_period_start, coalesce(extra_values[new_places[file_number]], '') FROM tco_internal.billing_row
-				WHERE load_id = new_load AND charge_period_start BETWEEN lower(starts) AND upper(starts))
-		RETURNING *
-	), kept AS (
-		INSERT INTO tco_internal.billing_replaced_row SELECT *, new_load FROM gone
-	)
-	SELECT ARRAY(
-		SELECT (load_id, billing_month, provider, billing_currency, count(*), sum(billed_cost), ARRAY[day])::tco_internal.deletion
-		FROM gone, tco_internal.utc_day(charge_period_start) day GROUP BY load_id, billing_month, provider, billing_currency, day)
-	INTO deleted;
-	RETURN deleted;
+				WHERE load_id = new_load AND charge_period_start BETWEEN lower(starts) AND upper(starts))));
 END
 $$;
 COMMENT ON FUNCTION tco_internal.delete_referenced(bigint, tco_internal.live_month, tstzrange) IS

@@ -7,12 +7,12 @@ RETURN round(amount, 2)::text || ' ' || currency;
 COMMENT ON FUNCTION tco_internal.money_text(numeric, text) IS 'an amount to the cent, for a message';
 
 CREATE FUNCTION tco_internal.total_text(load bigint, month date) RETURNS text
-LANGUAGE sql STABLE STRICT PARALLEL SAFE
+LANGUAGE sql STABLE PARALLEL SAFE
 RETURN (
 	SELECT string_agg(tco_internal.money_text(cost, currency), ' and ' ORDER BY currency)
 	FROM (SELECT currency, sum(billed_cost) AS cost FROM tco_internal.billing_part
-		WHERE load_id = load AND billing_month = month GROUP BY currency) p);
-COMMENT ON FUNCTION tco_internal.total_text(bigint, date) IS 'what a load billed for a month, for a message';
+		WHERE load_id = load AND (billing_month = month) IS NOT FALSE GROUP BY currency) p);
+COMMENT ON FUNCTION tco_internal.total_text(bigint, date) IS 'what a load billed for a month, or in all for NULL, for a message';
 
 CREATE FUNCTION tco_internal.warn_if_older(fresh tco_internal.live_month) RETURNS void
 LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE
@@ -147,18 +147,20 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION tco_internal.warn_if_repeated(tco_internal.live_month) IS 'record a warning if another source holds a month of a load too';
 
-CREATE FUNCTION tco_internal.file_text(held tco_internal.live_month, number integer) RETURNS text
+CREATE FUNCTION tco_internal.part_text(held tco_internal.live_month, file integer = NULL, invoice text = NULL) RETURNS text
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-	SELECT format('%s has %s', (SELECT name FROM tco_internal.billing_file WHERE load_id = (held).load_id AND file_number = number),
+	SELECT format('%s has %s',
+		coalesce((SELECT name FROM tco_internal.billing_file WHERE load_id = (held).load_id AND file_number = file), 'invoice "' || left(invoice, 100) || '"'),
 		string_agg(tco_internal.money_text(cost, currency), ' and ' ORDER BY currency))
 	FROM (
 		SELECT billing_currency, sum(billed_cost) FROM tco_internal.billing_row
-		WHERE load_id = (held).load_id AND billing_month = (held).billing_month AND file_number = number
+		WHERE load_id = (held).load_id AND billing_month = (held).billing_month AND (file_number = file OR invoice_id = invoice)
 			AND charge_period_start BETWEEN lower((held).starts) AND upper((held).starts)
 		GROUP BY 1) t (currency, cost);
 END;
-COMMENT ON FUNCTION tco_internal.file_text(tco_internal.live_month, integer) IS 'a file''s name and its total for a month, for a message';
+COMMENT ON FUNCTION tco_internal.part_text(tco_internal.live_month, integer, text) IS
+	'one file or invoice of a load, with its total for a month, for a message';
 
 -- The parts of one delivery overlap in time too, but share few rows. A sample by hash has all copies of a row or none.
 CREATE FUNCTION tco_internal.warn_of_snapshots(fresh tco_internal.live_month) RETURNS void
@@ -183,7 +185,7 @@ BEGIN
 	INSERT INTO tco_internal.billing_warning
 	SELECT fresh.load_id, fresh.billing_month,
 		format('load %s holds overlapping snapshots of %s, so charges count twice: %s, and %s', fresh.load_id,
-			to_char(fresh.billing_month, 'YYYY-MM'), tco_internal.file_text(fresh, files[1]), tco_internal.file_text(fresh, files[2])),
+			to_char(fresh.billing_month, 'YYYY-MM'), tco_internal.part_text(fresh, files[1]), tco_internal.part_text(fresh, files[2])),
 		format('Call tco.undo_load(%s), keep only the newest snapshot in the folder, and load it again.', fresh.load_id)
 	WHERE files IS NOT NULL;
 END

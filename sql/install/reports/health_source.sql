@@ -50,7 +50,8 @@ BEGIN ATOMIC
 	FROM tco_internal.billing_warning w
 	JOIN tco_internal.live_part USING (load_id, billing_month)
 	JOIN tco_internal.billing_load l USING (load_id)
-	WHERE (w.other_load IS NULL OR (w.other_load, billing_month) IN (SELECT load_id, billing_month FROM tco_internal.live_part))
+	WHERE (w.other_load IS NULL OR (w.other_load, coalesce(w.other_month, billing_month)) IN (
+			SELECT load_id, billing_month FROM tco_internal.live_part))
 		-- A period that runs up to now also covers a recent load of any month.
 		AND (billing_month >= tco_internal.month_of(from_date) AND billing_month < to_date
 			OR to_date > tco_internal.utc_day(now()) AND l.loaded_at > now() - interval '720 hours');

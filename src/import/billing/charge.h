@@ -101,6 +101,7 @@ typedef struct TcoBill
 	bool format_given;		  /* by an option */
 	bool has_free_usage;	  /* covered by a commitment, as in Azure's actual costs */
 	bool has_loose_discounts; /* rows that spread_discounts() in SQL may move */
+	bool has_upfront_fee;	  /* whose discount may be a row of its own */
 	char lists_credits;		  /* 'y' or 'n', once a survey has told */
 	void *state;			  /* the format's own, for this file */
 	void *findings;			  /* likewise for the whole delivery; NULL at first */

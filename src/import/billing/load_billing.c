@@ -192,6 +192,8 @@ finish_load(const Load *load, Tuplestorestate *totals)
 	};
 
 	tco_tally_store(load->tally, load->id);
+	if (load->bill.has_upfront_fee && is_updated())
+		tco_query("SELECT tco_internal.amortize_discounts($1)", types, fields, 1);
 	if (load->bill.has_loose_discounts && is_updated())
 		tco_query("SELECT tco_internal.spread_discounts(ARRAY[$1])", types, fields, 1);
 	tco_query("SELECT * FROM tco_internal.finish_load($1, $2, $3, $4, $5, $6)", types, fields,

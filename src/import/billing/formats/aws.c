@@ -258,6 +258,8 @@ finish(TcoCharge *row)
 	if (strcmp(category, "Credit") == 0 && strcmp(type, "Credit") != 0 && row->tags == NULL &&
 		!row->nulls[BILL_SKU_METER] && tco_sign(tco_charge_get(row, BILL_BILLED_COST)) != 0)
 		row->bill->has_loose_discounts = true;
+	if (strcmp(category, "Purchase") == 0 && tco_aws_is_upfront_fee(row->table))
+		row->bill->has_upfront_fee = true;
 }
 
 const TcoFormat tco_aws_format = {

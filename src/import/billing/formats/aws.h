@@ -34,6 +34,7 @@ enum
 
 StaticAssertDecl(AWS_SLOTS <= TCO_MAX_SLOTS, "the report needs room for its slots");
 
+extern bool tco_aws_is_upfront_fee(const TcoTable *table);
 extern bool tco_aws_is_discount(const char *type);
 extern void tco_aws_read_costs(TcoCharge *row);
 

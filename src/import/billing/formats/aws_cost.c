@@ -198,6 +198,15 @@ returns_upfront_fee(const TcoCharge *row)
 	return tco_text_has(description, "refund for one time fee for savings plan");
 }
 
+/* Is the current row the upfront fee of a savings plan or a reservation? */
+bool
+tco_aws_is_upfront_fee(const TcoTable *table)
+{
+	return tco_cell_is(table, AWS_LINE_TYPE, "SavingsPlanUpfrontFee") ||
+		   (tco_cell_is(table, AWS_LINE_TYPE, "Fee") &&
+			tco_cell_text(table, AWS_RESERVATION_ARN) != NULL);
+}
+
 /* The amortized cost of a row, or NULL where it is the billed cost. */
 static Numeric
 amortized_cost(const Costs *costs)
@@ -215,10 +224,7 @@ amortized_cost(const Costs *costs)
 	if (tco_cell_is(table, AWS_LINE_TYPE, "RIFee"))
 		return tco_add(net_amount(costs, AWS_UNUSED_UPFRONT),
 					   net_amount(costs, AWS_UNUSED_RECURRING));
-	if (tco_cell_is(table, AWS_LINE_TYPE, "SavingsPlanNegation") ||
-		tco_cell_is(table, AWS_LINE_TYPE, "SavingsPlanUpfrontFee") ||
-		(tco_cell_is(table, AWS_LINE_TYPE, "Fee") &&
-		 tco_cell_text(table, AWS_RESERVATION_ARN) != NULL) ||
+	if (tco_cell_is(table, AWS_LINE_TYPE, "SavingsPlanNegation") || tco_aws_is_upfront_fee(table) ||
 		(tco_cell_is(table, AWS_LINE_TYPE, "Refund") && returns_upfront_fee(costs->row)))
 		return tco_int(0);
 	return NULL;
