@@ -71,8 +71,9 @@ WHERE (provolatile = 'v' OR prosecdef AND (identity NOT LIKE 'tco\_private.%'
 		OR oid IN (SELECT refobjid FROM pg_depend WHERE classid <> 'pg_rewrite'::regclass AND refclassid = 'pg_proc'::regclass)))
 	AND has_function_privilege('public', oid, 'EXECUTE');
 
+-- job_cost() and pod_cost() set theirs in C.
 SELECT identity AS depends_on_the_search_path FROM routine
-WHERE (prosecdef OR lanname NOT IN ('c', 'internal') AND prosqlbody IS NULL)
+WHERE (prosecdef AND proname NOT IN ('job_cost', 'pod_cost') OR lanname NOT IN ('c', 'internal') AND prosqlbody IS NULL)
 	AND (proconfig @> '{"search_path=pg_catalog, pg_temp"}') IS NOT TRUE;
 
 -- An undeclared label means volatile and parallel unsafe, which suits only what writes, runs users' queries or catches errors.

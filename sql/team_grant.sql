@@ -126,6 +126,9 @@ FROM unnest('{shared, nested, kept, listed()}'::text[]) source;
 -- An administrator's SECURITY DEFINER function does not lift the filter.
 CREATE FUNCTION pg_temp.listed() RETURNS SETOF tco.report_showback LANGUAGE sql SECURITY DEFINER AS 'TABLE tco.report_showback';
 SELECT pg_temp.seen_by('regress_plain', 'pg_temp.listed()'), pg_temp.seen_by('regress_speech', 'pg_temp.listed()');
+CREATE PROCEDURE pg_temp.refresh() LANGUAGE sql SECURITY DEFINER AS 'CALL tco.refresh_reports()';
+SET ROLE regress_speech;
+SELECT pg_temp.error_of('CALL pg_temp.refresh()');
 ROLLBACK TO granted;
 
 -- The barrier lets a filter on the day reach the index, and parallel workers filter too.

@@ -196,7 +196,9 @@ begin_costs(FunctionCallInfo fcinfo)
 	return fcinfo->flinfo->fn_extra = costs;
 }
 
-/* Add the days of a period that are still missing.  A SET clause would turn JIT off for each job.
+/*
+ * Add the days of a period that are still missing.  This runs queries as the owner, so it fixes the
+ * search path.  A SET clause would do that for each job, and double the time.
  */
 static void
 add_days(Costs *costs, TimestampTz from, TimestampTz to)
@@ -213,6 +215,8 @@ add_days(Costs *costs, TimestampTz from, TimestampTz to)
 		level = NewGUCNestLevel();
 		set_config_option("jit", "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0,
 						  false);
+		set_config_option("search_path", "pg_catalog, pg_temp", PGC_USERSET, PGC_S_SESSION,
+						  GUC_ACTION_SAVE, true, 0, false);
 		if (costs->engine == NULL)
 			costs->engine = tco_engine_open(costs->context);
 		add_day(costs, (DateADT) date);

@@ -71,6 +71,8 @@ sub still_works
 			SELECT 'load', bool_and(load_id > :load) FROM tco.billing_load WHERE source = 'later';
 			SELECT 'ingest', tpu_id > :tpu FROM tco.tpu WHERE name = 'newcomer';
 			SELECT 'closed', sum(cost) = :booked FROM tco.report_showback WHERE is_closed;
+			SET ROLE speech;
+			SELECT 'team', array_agg(DISTINCT team) = '{speech}' FROM tco.report_showback;
 			RESET ROLE;
 			SELECT 'indexes', count(*) = 20 FROM generate_series(1, 20) n,
 				LATERAL (SELECT FROM pinned WHERE price OPERATOR(tco.=) tco.make_price(n * 1.1, 'USD', 'hour') OFFSET 0) p;
@@ -78,7 +80,7 @@ sub still_works
 			CALL tco.refresh_reports('{"rebuild": true}');
 			SELECT 'refresh', (SELECT array_agg(r::text ORDER BY r::text) FROM refreshed r WHERE day < current_date - 1)
 				= (SELECT array_agg(r::text ORDER BY r::text) FROM tco.report_daily_cost r WHERE day < current_date - 1)}),
-		join("\n", map { "$_|t" } qw(load ingest closed indexes refresh)),
+		join("\n", map { "$_|t" } qw(load ingest closed team indexes refresh)),
 		"$name: loading, ingesting and refreshing go on");
 }
 

@@ -1,4 +1,4 @@
-# What PUBLIC, a reader and an operator can do: on a primary, on a standby and after a restore.
+# What PUBLIC, a reader, an operator and a team role can do: on a primary, on a standby and after a restore.
 use strict;
 use warnings;
 
@@ -15,8 +15,12 @@ $node->safe_psql(
 	\\i test/fixtures/ledger_fixture.psql
 	CREATE ROLE plain; CREATE ROLE reader; CREATE ROLE operator; CREATE ROLE "O'dd ""name""; --";
 	SELECT tco.grant_reader('reader'), tco.grant_operator('operator'), tco.grant_reader(@{[ quoted($odd) ]});
+	CREATE ROLE old_name; CREATE ROLE gone; CREATE ROLE lab LOGIN IN ROLE old_name;
+	SELECT tco.grant_team('old_name', 'speech'), tco.grant_team('gone', 'vision');
+	ALTER ROLE old_name RENAME TO "Speech team"; DROP OWNED BY gone; DROP ROLE gone; CREATE ROLE gone;
 	CALL tco.refresh_reports()});
 
+my $teams = q{SET SESSION AUTHORIZATION lab; SELECT DISTINCT team FROM tco.report_daily_cost};
 my $relations = q{
 	FROM pg_class WHERE relnamespace IN ('tco'::regnamespace, 'tco_internal'::regnamespace) AND relkind IN ('r', 'v', 'S')};
 my @views = split /\n/, $node->safe_psql('postgres', "SELECT oid::regclass $relations AND relnamespace = 'tco'::regnamespace");
@@ -84,6 +88,7 @@ $standby->start;
 $node->wait_for_catchup($standby);
 is(read_all($standby, 'reader'), '', 'a reader reads everything on a standby');
 is($standby->safe_psql('postgres', $showback), $node->safe_psql('postgres', $showback), 'with the same figures');
+is($standby->safe_psql('postgres', $teams), 'speech', 'and a team role reads only its team');
 
 my $folder = PostgreSQL::Test::Utils::tempdir;
 
@@ -91,15 +96,23 @@ $node->safe_psql('postgres', 'CREATE DATABASE restored');
 $node->command_ok([ qw(pg_dump -Fc -f), "$folder/dump", 'postgres' ], 'dump');
 $node->command_ok([ qw(pg_restore -e -j 2 -d restored), "$folder/dump" ], 'restore');
 is( $node->safe_psql('restored', 'TABLE tco.grantee ORDER BY 1'),
-	"$odd|reader\noperator|operator\nreader|reader",
+	"$odd|reader\nSpeech team|team\noperator|operator\nreader|reader",
 	'the grantees survive');
 is(read_all($node, 'reader', 'restored'), '', 'and so do their grants');
+is($node->safe_psql('restored', "TABLE tco.team_grant; $teams"), "Speech team|speech\nspeech", 'and the team of a renamed role');
+
+my $bare = new_node('bare');
+
+$bare->safe_psql('postgres', 'CREATE DATABASE restored');
+$bare->command_ok([ qw(pg_restore -e --no-privileges -d restored), "$folder/dump" ], 'a server without the roles takes the dump');
+is($bare->safe_psql('restored', 'CREATE ROLE "Speech team"; TABLE tco.team_grant'), '', 'and has no team grants');
 
 # This is what an update script does.
 $node->safe_psql('restored', 'CREATE VIEW tco.report_new AS SELECT 1; ALTER EXTENSION tco ADD VIEW tco.report_new');
 like(error_of($node, 'SET ROLE reader; TABLE tco.report_new', 'restored'), qr/42501/, 'a new view is closed at first');
 is(error_of($node, 'SELECT tco.extend_access(); SET ROLE reader; TABLE tco.report_new', 'restored'),
 	'', 'and one call opens it');
+is($node->safe_psql('restored', $teams), 'speech', 'which leaves team roles their teams');
 
 $node->safe_psql($_, "SELECT tco.revoke_access('operator'), (SELECT count(lo_unlink(oid)) FROM pg_largeobject_metadata)")
   foreach qw(postgres restored);

@@ -45,6 +45,10 @@ COMMENT ON TABLE tco_internal.report_lock IS 'one row, which whoever changes the
 CREATE FUNCTION tco_internal.claim_reports() RETURNS void
 LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+	-- A team role could get here through someone's SECURITY DEFINER function, and would close the other teams' alerts.
+	IF NOT tco_internal.sees_all_teams() THEN
+		RAISE insufficient_privilege USING MESSAGE = 'a team role cannot refresh or close the reports', HINT = 'Do it as an operator.';
+	END IF;
 	PERFORM tco_internal.refuse_subscribed('tco_internal.daily_cost', 'tco_internal.daily_rate', 'tco_internal.daily_use',
 		'tco_internal.daily_reconciliation', 'tco_internal.daily_commitment', 'tco_internal.planned_cost', 'tco_internal.open_finding',
 		'tco_internal.daily_service', 'tco_internal.anomaly', 'tco_internal.judged_day', 'tco_internal.daily_commitment_hour',

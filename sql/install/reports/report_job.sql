@@ -5,8 +5,7 @@ CREATE FUNCTION tco_private.job_cost(cluster text, job_id text, submitted_at tim
 RETURNS TABLE (
 	team text, chip_hours numeric, cost numeric, idle_cost numeric, currency text, measured_chip_hours numeric,
 	idle_chip_hours numeric, unpriced_chip_hours numeric)
-	AS 'MODULE_PATHNAME', 'tco_job_cost'
-	LANGUAGE C STABLE STRICT PARALLEL RESTRICTED SECURITY DEFINER SET search_path = pg_catalog, pg_temp ROWS 1;
+	AS 'MODULE_PATHNAME', 'tco_job_cost' LANGUAGE C STABLE STRICT PARALLEL RESTRICTED SECURITY DEFINER ROWS 1;
 COMMENT ON FUNCTION tco_private.job_cost(text, text, timestamptz, timestamptz, timestamptz) IS
 	'what each team pays for a job that ran in a period';
 
@@ -15,8 +14,7 @@ CREATE FUNCTION tco_private.pod_cost(
 RETURNS TABLE (
 	team text, chip_hours numeric, cost numeric, idle_cost numeric, currency text, measured_chip_hours numeric,
 	idle_chip_hours numeric, unpriced_chip_hours numeric)
-	AS 'MODULE_PATHNAME', 'tco_pod_cost'
-	LANGUAGE C STABLE STRICT PARALLEL RESTRICTED SECURITY DEFINER SET search_path = pg_catalog, pg_temp ROWS 1;
+	AS 'MODULE_PATHNAME', 'tco_pod_cost' LANGUAGE C STABLE STRICT PARALLEL RESTRICTED SECURITY DEFINER ROWS 1;
 COMMENT ON FUNCTION tco_private.pod_cost(text, text, text, boolean, timestamptz, timestamptz) IS
 	'the same for a row of tco_internal.pod';
 
