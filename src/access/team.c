@@ -176,8 +176,7 @@ tco_sees_team(PG_FUNCTION_ARGS)
 {
 	TcoNames *teams = cached_teams(fcinfo);
 
-	PG_RETURN_BOOL(teams == NULL ||
-				   (!PG_ARGISNULL(0) && has_team(teams, PG_GETARG_TEXT_PP(0))));
+	PG_RETURN_BOOL(teams == NULL || (!PG_ARGISNULL(0) && has_team(teams, PG_GETARG_TEXT_PP(0))));
 }
 
 /* tco_internal.sees_all_teams(view_owners) */
@@ -199,8 +198,8 @@ view_owners(const PlannerInfo *root)
 	for (; root != NULL; root = root->parent_root)
 	{
 		foreach (cell, root->parse != NULL ? tco_permission_checks(root->parse) : NIL)
-			owners = list_append_unique_oid(owners,
-											((TcoPermissionCheck *) lfirst(cell))->checkAsUser);
+			owners =
+				list_append_unique_oid(owners, ((TcoPermissionCheck *) lfirst(cell))->checkAsUser);
 	}
 	owners = list_delete_oid(owners, InvalidOid);
 	foreach (cell, owners)

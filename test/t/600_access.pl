@@ -104,7 +104,8 @@ is($node->safe_psql('restored', "TABLE tco.team_grant; $teams"), "Speech team|sp
 my $bare = new_node('bare');
 
 $bare->safe_psql('postgres', 'CREATE DATABASE restored');
-$bare->command_ok([ qw(pg_restore -e --no-privileges -d restored), "$folder/dump" ], 'a server without the roles takes the dump');
+$bare->command_ok([ qw(pg_restore -e --no-owner --no-privileges -d restored), "$folder/dump" ],
+	'a server without the roles takes the dump');
 is($bare->safe_psql('restored', 'CREATE ROLE "Speech team"; TABLE tco.team_grant'), '', 'and has no team grants');
 
 # This is what an update script does.
