@@ -89,9 +89,6 @@ SELECT count(*) FROM tco.named_cluster c, tco.set_cluster(c.name, (c.definition:
 WHERE c.name = 'b cheap';
 CALL tco.refresh_reports();
 SELECT name, advice, advised_chips, margin, utilization FROM advice;
-SELECT e ->> 'name' AS name, e -> 'chips' AS chips, e -> 'speed' AS speed, (e ->> 'from')::date - current_date AS from_day,
-	(e ->> 'until')::date - current_date AS until_day
-FROM jsonb_array_elements(tco.existing_capacity('X1', speed => 0.5)) e;
 ROLLBACK TO empty;
 
 -- Reserved blocks whose use names them, against a list price until a bill gives a rent.
@@ -119,7 +116,6 @@ INSERT INTO tco.commitment (name, provider, accelerator, region, chips, rate, st
 VALUES ('next', 'acme', 'h100', 'north', 8, '2 USD/chip-hour', pg_temp.ago(-335), '1 year');
 CALL tco.refresh_reports();
 SELECT advice, margin, reason FROM advice WHERE name = 'block';
-SELECT e ->> 'name' AS name, (e ->> 'from')::date - current_date AS from_day FROM jsonb_array_elements(tco.existing_capacity('h100')) e;
 ROLLBACK TO empty;
 
 -- On a bill, one region runs 24 chips at the peak and 16 otherwise, and another always 8.
@@ -154,6 +150,32 @@ SELECT pg_temp.commit(name, 'aws', 'us-east-1', 8, '2 USD', 335) FROM unnest('{f
 SELECT pg_temp.bill('aws', pg_temp.billed('us-east-1', 3, 2, 2, 'ri-1'));
 CALL tco.refresh_reports();
 SELECT name, advice, advised_chips, utilization, rent, rent_basis FROM advice;
+ROLLBACK TO priced;
+
+-- Of 16 chips for any region, only the 8 that a longer commitment in one region leaves are renewed. Its 8 earn 8,760 x 2 each.
+SELECT pg_temp.commit('anywhere', 'aws', '*', 16, '2 USD', 335), pg_temp.commit('longer', 'aws', 'us-east-1', 8, '2 USD', 400) \g /dev/null
+SELECT pg_temp.bill('aws', pg_temp.billed('us-east-1', 1, 1, 2, 'ri-1') || E'\n' || pg_temp.billed('us-west-2', 1, 1, 2, 'ri-2'));
+CALL tco.refresh_reports();
+SELECT name, advice, advised_chips, margin AS "140160", reason FROM advice;
+ROLLBACK TO empty;
+
+-- Watched TPUs: 16 chips throughout, on a commitment for 24. The view and the function agree.
+INSERT INTO tco.offer (provider, region, accelerator, plan, price) VALUES
+	('gcp', 'xx-test1', 'tpu-v5e', 'on_demand', '1.20 USD/chip-hour'), ('gcp', 'xx-test1', 'tpu-v5e', 'commit_1y', '0.80 USD/chip-hour');
+INSERT INTO tco_internal.gcp_cursor (step, place, position) VALUES ('meter', '*', current_date);
+INSERT INTO tco_internal.tpu (tpu_id, kind, project, region, zone, name, accelerator, chips, created_at, last_seen_at)
+SELECT n, 'node', 'p', 'xx-test1', 'xx-test1-a', 'n' || n, 'tpu-v5e', 16, pg_temp.ago(30), current_date FROM generate_series(1, 2) n;
+INSERT INTO tco_internal.tpu_span (tpu_id, from_time, state, plan, billed)
+VALUES (1, pg_temp.ago(30), 'READY', 'on_demand', true), (2, pg_temp.ago(30), 'READY', 'spot', true);
+INSERT INTO tco.commitment (name, accelerator, region, chips, rate, starts_at, term)
+VALUES ('pod', 'tpu-v5e', 'xx-test1', 24, '0.80 USD/chip-hour', pg_temp.ago(30), '365 days');
+CALL tco.refresh_reports();
+SELECT advice, advised_chips AS "16", margin AS "56064", measured_days FROM advice;
+SELECT chips AS "16" FROM tco.tpu_commitment_advice('tpu-v5e', 'xx-test1', options => '{"existing_chips": 0, "min_days": 28}');
+
+-- A commitment for any region counts among the existing ones.
+UPDATE tco.commitment SET region = '*', chips = 10;
+SELECT existing_chips AS "10", chips AS "6" FROM tco.tpu_commitment_advice('tpu-v5e', 'xx-test1', options => '{"min_days": 28}');
 
 SELECT pg_temp.errors_of(
 	$$tco.measured_commitment_advice('aws', 'h100', 'us-east-1', 'spot')$$,

@@ -7,7 +7,8 @@ LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
 	SELECT DISTINCT h.hour
 	FROM tco.commitment o JOIN tco_internal.daily_commitment_hour h USING (name)
-	WHERE h.day >= tco_internal.advice_since() AND h.known_chip_hours >= o.chips AND (o.name = c.name OR h.hour < c.starts_at)
+	WHERE h.day >= tco_internal.advice_since() AND h.known_chip_hours >= o.chips
+		AND (o.name = c.name OR o.starts_at < c.starts_at AND h.hour < c.starts_at)
 		AND (tco_internal.folded(o.provider), tco_internal.folded(o.region), tco_internal.folded(o.accelerator))
 			= (tco_internal.folded(c.provider), tco_internal.folded(c.region), tco_internal.folded(c.accelerator));
 END;
@@ -27,14 +28,17 @@ DECLARE
 	use tco_internal.coverable_hour[];
 BEGIN
 	use := ARRAY(
+		WITH recent AS MATERIALIZED (
+			SELECT *, tco_internal.listed_chips(seller, chip, region, day) AS listed
+			FROM tco_internal.daily_demand
+			WHERE day >= tco_internal.advice_since() AND pool IS NULL AND provider = seller AND accelerator = chip
+				AND (in_region IS NULL OR region = in_region OR tco_internal.existing_chips(staying, NULL) > 0)
+		)
 		SELECT (hour, d.region, tco_internal.beyond_unlisted(coalesce(h.held, 0), coalesce(h.committed, 0), listed),
 			coalesce(h.unreported, 0))::tco_internal.coverable_hour
-		FROM tco_internal.daily_demand d, tco_internal.listed_chips(seller, chip, d.region, d.day) listed,
-			unnest(d.held, d.committed, d.unreported) WITH ORDINALITY h (held, committed, unreported, n),
+		FROM recent d, unnest(d.held, d.committed, d.unreported) WITH ORDINALITY h (held, committed, unreported, n),
 			LATERAL (SELECT tco_internal.midnight(d.day) + (n - 1) * interval '1 hour') t (hour)
-		WHERE d.day >= tco_internal.advice_since() AND d.pool IS NULL AND d.provider = seller AND d.accelerator = chip
-			AND (in_region IS NULL OR d.region = in_region OR EXISTS (SELECT FROM unnest(staying) s WHERE s.region IS NULL))
-			AND watched @> hour
+		WHERE watched @> hour
 		UNION ALL
 		SELECT (unnest(hours), in_region, 0, 0)::tco_internal.coverable_hour);
 	existing := tco_internal.existing_chips(staying, in_region);

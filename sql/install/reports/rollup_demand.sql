@@ -18,3 +18,6 @@ CREATE TABLE tco_internal.daily_rent (
 	PRIMARY KEY (day, line)
 );
 COMMENT ON TABLE tco_internal.daily_rent IS 'what bills charged for chips on demand that no commitment covered';
+
+CREATE INDEX daily_commitment_hour_by_name ON tco_internal.daily_commitment_hour (name, day);
+COMMENT ON INDEX tco_internal.daily_commitment_hour_by_name IS 'finds the recent hours of a commitment';
