@@ -41,7 +41,7 @@ def make_series(rng: random.Random, noise: float, least: float, greatest: float)
         level *= (1 + growth) * (rng.choice([0.5, 0.7, 1.5, 2]) if n in series.shifts else 1)
         drift = 0.3 * drift + rng.gauss(0, noise * math.sqrt(1 - 0.3 ** 2))
         cost = level * (weekend if day.weekday() >= 5 else 1) * math.exp(drift)
-        if n >= WARM_UP_DAYS and rng.random() < 1 / 45:
+        if n >= WARM_UP_DAYS and rng.random() < 1 / 45 and n - 1 not in series.spikes:
             series.spikes.add(n)
             cost *= 1 + rng.uniform(least, greatest)
         series.costs.append(cost + (fee if day.day == fee_day else 0))

@@ -28,9 +28,9 @@ COMMENT ON TABLE tco.anomaly_threshold IS
 COMMENT ON COLUMN tco.anomaly_threshold.team IS 'the team, or * for all';
 COMMENT ON COLUMN tco.anomaly_threshold.currency IS 'the currency of the costs that this applies to, or * for all';
 COMMENT ON COLUMN tco.anomaly_threshold.min_amount IS 'the least change in a day''s cost; 25 US dollars, or roughly that in another currency';
-COMMENT ON COLUMN tco.anomaly_threshold.min_change IS 'the least change as a fraction of the expected cost; 0.2';
+COMMENT ON COLUMN tco.anomaly_threshold.min_change IS 'the least change as a fraction of the expected cost; 0.25';
 COMMENT ON COLUMN tco.anomaly_threshold.min_team_share IS 'the least change as a fraction of the team''s daily usage cost in the last week; 0.01';
-COMMENT ON COLUMN tco.anomaly_threshold.min_deviations IS 'the least change in standard deviations of the service''s past days; 4';
+COMMENT ON COLUMN tco.anomaly_threshold.min_deviations IS 'the least change in standard deviations of the service''s past days; 3.75';
 SELECT pg_catalog.pg_extension_config_dump('tco.anomaly_threshold', '');
 
 -- A default must work before any exchange rate is loaded, and must not move with the rates.
@@ -48,9 +48,9 @@ RETURNS TABLE (min_amount numeric, min_change numeric, min_team_share numeric, m
 LANGUAGE sql STABLE PARALLEL SAFE ROWS 1
 BEGIN ATOMIC
 	SELECT coalesce((array_remove(array_agg(t.min_amount), NULL))[1], 25 * tco_internal.currency_magnitude(anomaly_limits.currency)),
-		coalesce((array_remove(array_agg(t.min_change), NULL))[1], 0.2),
+		coalesce((array_remove(array_agg(t.min_change), NULL))[1], 0.25),
 		coalesce((array_remove(array_agg(t.min_team_share), NULL))[1], 0.01),
-		coalesce((array_remove(array_agg(t.min_deviations), NULL))[1], 4)
+		coalesce((array_remove(array_agg(t.min_deviations), NULL))[1], 3.75)
 	FROM (
 		SELECT * FROM tco.anomaly_threshold s
 		WHERE s.team IN (anomaly_limits.team, '*') AND s.currency IN (anomaly_limits.currency, '*')
@@ -61,8 +61,8 @@ COMMENT ON FUNCTION tco_internal.anomaly_limits(text, text) IS 'the thresholds i
 CREATE TABLE tco_internal.anomaly (
 	day date, line bigint, team text NOT NULL, provider text NOT NULL, project text, service text, cost numeric NOT NULL,
 	expected_cost numeric NOT NULL, currency text NOT NULL,
-	kind text NOT NULL,					-- as in report_anomaly, or monthly for one that the next month has explained
-	is_provisional boolean NOT NULL,	-- the month before is unknown, so the next one decides whether it is monthly
+	kind text NOT NULL,			-- as in report_anomaly; or excused, for a monthly charge or a holiday
+	decided_on date NOT NULL,	-- the last day whose cost can change that
 	PRIMARY KEY (day, line)
 );
 COMMENT ON TABLE tco_internal.anomaly IS 'the days on which a service''s usage cost departed from what was expected';
@@ -97,17 +97,17 @@ LEFT JOIN tco_internal.judged_day j USING (day),
 WHERE day < tco_internal.utc_day(now()) AND i.inputs IS DISTINCT FROM j.inputs;
 COMMENT ON VIEW tco_internal.unjudged_day IS 'the past days whose rollups, completeness or thresholds have changed since they were judged';
 
-CREATE FUNCTION tco_internal.days_to_judge(behind integer, ahead integer) RETURNS TABLE (from_date date, to_date date)
+CREATE FUNCTION tco_internal.days_to_judge(behind integer) RETURNS TABLE (from_date date, to_date date)
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
 	SELECT lower(days), upper(days)
 	FROM unnest((
 		SELECT range_agg(daterange(
-			least(u.day, (SELECT min(a.day) FROM tco_internal.anomaly a WHERE a.is_provisional AND a.day >= u.day - ahead)),
+			least(u.day, (SELECT a.day FROM tco_internal.anomaly a WHERE a.decided_on >= u.day ORDER BY a.day LIMIT 1)),
 			least(u.day + behind + 1, tco_internal.utc_day(now()))))
 		FROM tco_internal.unjudged_day u)) days;
 END;
-COMMENT ON FUNCTION tco_internal.days_to_judge(integer, integer) IS 'those days, and the others whose verdicts depend on them';
+COMMENT ON FUNCTION tco_internal.days_to_judge(integer) IS 'those days, and the others whose verdicts depend on them';
 
 -- One that starts at noon has its first whole day on the second.
 CREATE FUNCTION tco_internal.new_commitments(from_date date, to_date date)
@@ -125,7 +125,7 @@ COMMENT ON FUNCTION tco_internal.new_commitments(date, date) IS 'the cost of com
 CREATE VIEW tco.report_anomaly WITH (security_barrier) AS
 SELECT day, team, provider, project, service, cost, expected_cost, currency, cost - expected_cost AS change, kind
 FROM tco_internal.anomaly
-WHERE kind <> 'monthly' AND tco_internal.sees_team(team);
+WHERE kind <> 'excused' AND tco_internal.sees_team(team);
 COMMENT ON VIEW tco.report_anomaly IS 'the days on which a service''s usage cost departed from what was expected, as of the last refresh';
 COMMENT ON COLUMN tco.report_anomaly.day IS 'the UTC day; a change that lasts appears on its first day only';
 COMMENT ON COLUMN tco.report_anomaly.team IS 'a team, (unowned), (idle) or (shared)';
@@ -133,7 +133,7 @@ COMMENT ON COLUMN tco.report_anomaly.provider IS 'gcp, aws, azure or another pro
 COMMENT ON COLUMN tco.report_anomaly.project IS 'the project, account or subscription, if there is one';
 COMMENT ON COLUMN tco.report_anomaly.service IS 'as the bill names it; otherwise the accelerator, if there is one';
 COMMENT ON COLUMN tco.report_anomaly.cost IS 'of that day''s usage, without clusters, commitments, longer charges and one-time ones';
-COMMENT ON COLUMN tco.report_anomaly.expected_cost IS 'the level of the week before, adjusted for the weekday, to the cent';
+COMMENT ON COLUMN tco.report_anomaly.expected_cost IS 'the level of the days before, adjusted for the weekday, to the cent';
 COMMENT ON COLUMN tco.report_anomaly.currency IS 'of the costs';
 COMMENT ON COLUMN tco.report_anomaly.change IS 'cost less expected_cost';
 COMMENT ON COLUMN tco.report_anomaly.kind IS 'increase, decrease, or new for a service that had no cost in the eight weeks before';

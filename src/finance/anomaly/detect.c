@@ -49,8 +49,7 @@ typedef struct Run
 	TcoAnomalyLimits limits;
 } Run;
 
-static const TcoScan days_to_judge = {"SELECT * FROM tco_internal.days_to_judge($1, $2)", "44",
-									  "dd"};
+static const TcoScan days_to_judge = {"SELECT * FROM tco_internal.days_to_judge($1)", "4", "dd"};
 static const TcoScan record_days = {
 	"INSERT INTO tco_internal.judged_day SELECT * FROM tco_internal.unjudged_day "
 	"ON CONFLICT (day) DO UPDATE SET inputs = excluded.inputs",
@@ -131,11 +130,11 @@ store(const Run *run, const TcoServiceKey *key, int day, const TcoVerdict *verdi
 					  tco_number(tco_trim(tco_amount_numeric(run->exact[day]))),
 					  tco_number(tco_trim(tco_round(expected, 2))),
 					  tco_name_field(key->currency),
-					  tco_text(verdict->is_monthly	 ? "monthly"
+					  tco_text(verdict->is_excused	 ? "excused"
 							   : verdict->is_new	 ? "new"
 							   : verdict->change > 0 ? "increase"
 													 : "decrease"),
-					  tco_bool(verdict->is_provisional)};
+					  tco_date(run->usage->first + day + verdict->days_ahead)};
 
 	tco_sink_add(run->sink, row, lengthof(row));
 }
@@ -153,7 +152,7 @@ judge_service(Run *run, const TcoServiceUsage *service)
 		TcoVerdict verdict = tco_judge_day(&run->series, &run->limits, day);
 
 		if (verdict.change == 0 || (verdict.change < 0 && service->has_estimates) ||
-			(verdict.is_monthly && !verdict.is_provisional))
+			(verdict.is_excused && verdict.days_ahead == 0))
 			continue;
 		if (!is_from_purchase(run, service, day, verdict.change))
 			store(run, &service->key, day, &verdict);
@@ -203,7 +202,7 @@ judge_run(TcoScanner *scanner, DateADT from, DateADT to)
 	tco_execute(scanner, &clear_run, arguments);
 	tco_scan(scanner, &purchases, arguments, add_purchase, &run);
 	run.sink = tco_sink_for_table("anomaly", "day, team, provider, project, service, cost, "
-											 "expected_cost, currency, kind, is_provisional");
+											 "expected_cost, currency, kind, decided_on");
 	foreach (cell, run.usage->teams->items)
 		judge_team(&run, lfirst(cell));
 	tco_sink_close(run.sink);
@@ -224,11 +223,10 @@ tco_detect_anomalies(TcoScanner *scanner)
 {
 	MemoryContext context =
 		AllocSetContextCreate(CurrentMemoryContext, "tco anomalies", ALLOCSET_DEFAULT_SIZES);
-	TcoField reach[] = {tco_field(Int32GetDatum(TCO_DAYS_BEHIND), true),
-						tco_field(Int32GetDatum(TCO_DAYS_AHEAD), true)};
+	TcoField behind = tco_field(Int32GetDatum(TCO_DAYS_BEHIND), true);
 	List *ends = NIL;
 
-	tco_scan(scanner, &days_to_judge, reach, collect_period, &ends);
+	tco_scan(scanner, &days_to_judge, &behind, collect_period, &ends);
 	for (int i = 0; i < list_length(ends); i += 2)
 	{
 		DateADT end = list_nth_int(ends, i + 1);

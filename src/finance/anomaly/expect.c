@@ -2,14 +2,12 @@
  * expect.c
  *	  What a day of a series was expected to cost, from the weeks before it.
  *
- * The expected cost is a level times a factor for the weekday.  Both are medians, so a spike does
- * not move them.  The level is that of the last seven days, so it follows growth and steps.
+ * The expected cost is a level times a factor for the weekday.  Both ignore extremes, so a spike
+ * does not move them.  The level is that of the last seven days, so it follows growth and steps.
  */
 #include "postgres.h"
 
 #include "finance/anomaly/expect.h"
-
-#define LEVEL_DAYS 7
 
 /* A weekday with a smaller factor is a day off, which says nothing about the level. */
 #define MIN_FACTOR 0.15
@@ -17,9 +15,9 @@
 /* A week with fewer known days says nothing about the weekday pattern. */
 #define MIN_WEEK_DAYS 5
 
-/* Three in four normal errors are within 1.15 standard deviations. */
+/* Three in four normal errors are within 1.15 standard deviations.  Those beyond 3 are outliers. */
 #define ERROR_SHARE 0.75
-#define ERROR_DEVIATIONS 1.15
+#define MAX_ERROR (3 / 1.15)
 
 /* The value that a share of some values do not exceed, or 0 for none.  This sorts them. */
 double
@@ -55,7 +53,20 @@ mean_of(const TcoDailyCosts *series, int from, int days, int min_days)
 	return known >= min_days ? sum / known : 0;
 }
 
-/* Give each weekday the median of its ratios to the mean of their week. */
+/* The mean of the middle half of some values, or the lesser of two.  This sorts them. */
+static double
+middle_of(double *values, int count)
+{
+	int skipped = (count + 2) / 4;
+	double sum = 0;
+	double median = tco_quantile(values, count, 0.5);
+
+	for (int i = skipped; i < count - skipped; i++)
+		sum += values[i];
+	return count > 2 ? sum / (count - 2 * skipped) : median;
+}
+
+/* Give each weekday the middle of its ratios to the mean of their week. */
 static void
 find_factors(TcoExpectation *expectation)
 {
@@ -78,15 +89,14 @@ find_factors(TcoExpectation *expectation)
 		}
 	}
 	for (int i = 0; i < TCO_WEEK; i++)
-		expectation->factors[i] =
-			counts[i] > 0 ? Max(tco_quantile(ratios[i], counts[i], 0.5), 0) : 1;
+		expectation->factors[i] = counts[i] > 0 ? Max(middle_of(ratios[i], counts[i]), 0) : 1;
 }
 
 /* Collect the levels of up to some days before a day, the latest first, and return how many. */
 static int
 levels_before(const TcoExpectation *expectation, int before, int limit, double *levels)
 {
-	int first = Max(expectation->day - TCO_PAST_DAYS, 0);
+	int first = Max(Min(expectation->day - TCO_PAST_DAYS, before - TCO_WEEK), 0);
 	int count = 0;
 
 	for (int day = before - 1; day >= first && count < limit; day--)
@@ -98,14 +108,26 @@ levels_before(const TcoExpectation *expectation, int before, int limit, double *
 	return count;
 }
 
-/* The median level of up to some days before a day.  With too few of them, it is the usual one. */
+/* The median level of the last days before a day.  With too few of them, it is the usual one. */
 static double
-level_before(const TcoExpectation *expectation, int before, int limit)
+level_before(const TcoExpectation *expectation, int before)
 {
 	double levels[TCO_PAST_DAYS];
-	int count = levels_before(expectation, before, limit, levels);
+	int count = levels_before(expectation, before, expectation->level_days, levels);
 
 	return count >= 3 ? tco_quantile(levels, count, 0.5) : expectation->usual_level;
+}
+
+/* The same expectation, with the level of another number of days. */
+TcoExpectation
+tco_expect_from(const TcoExpectation *expectation, int days)
+{
+	TcoExpectation other = *expectation;
+
+	other.level_days = days;
+	other.level = level_before(&other, other.day);
+	other.cost = other.level * tco_factor_on(&other, other.day);
+	return other;
 }
 
 /* What is expected of a day. */
@@ -119,34 +141,25 @@ tco_expect(const TcoDailyCosts *series, int day)
 	expectation.mean = mean_of(series, day - TCO_PAST_DAYS, TCO_PAST_DAYS, 1);
 	expectation.usual_level =
 		tco_quantile(levels, levels_before(&expectation, day, TCO_PAST_DAYS, levels), 0.5);
-	expectation.level = level_before(&expectation, day, LEVEL_DAYS);
-	expectation.cost = expectation.level * tco_factor_on(&expectation, day);
-	return expectation;
+	return tco_expect_from(&expectation, TCO_WEEK);
 }
 
 /* What the same factors would have expected of one of the past days. */
 double
 tco_expected_on(const TcoExpectation *expectation, int day)
 {
-	return level_before(expectation, day, LEVEL_DAYS) * tco_factor_on(expectation, day);
-}
-
-/* What is expected if the level is that of another number of days. */
-double
-tco_expected_from(const TcoExpectation *expectation, int days)
-{
-	return level_before(expectation, expectation->day, days) *
-		   tco_factor_on(expectation, expectation->day);
+	return level_before(expectation, day) * tco_factor_on(expectation, day);
 }
 
 /* What is expected if a recent change of level is the same amount on every weekday. */
 double
 tco_expected_after_step(const TcoExpectation *expectation)
 {
-	double steps[LEVEL_DAYS];
+	double steps[TCO_PAST_DAYS];
 	int count = 0;
 
-	for (int day = Max(expectation->day - LEVEL_DAYS, 0); day < expectation->day; day++)
+	for (int day = Max(expectation->day - expectation->level_days, 0); day < expectation->day;
+		 day++)
 	{
 		if (!isnan(expectation->series->costs[day]))
 			steps[count++] = expectation->series->costs[day] -
@@ -166,6 +179,19 @@ error_scale(const TcoExpectation *expectation, double level, int day)
 	return Max(level * sqrt(tco_factor_on(expectation, day)), fabs(expectation->mean) / 4);
 }
 
+/* The root of the mean square of some errors, without the outliers. */
+static double
+deviation_of(double *errors, int count)
+{
+	double limit = MAX_ERROR * tco_quantile(errors, count, ERROR_SHARE);
+	double squares = errors[0] * errors[0];
+	int kept = 1;
+
+	for (; kept < count && errors[kept] <= limit; kept++)
+		squares += errors[kept] * errors[kept];
+	return sqrt(squares / kept);
+}
+
 /* The errors that the same method made on the past days. */
 TcoScatter
 tco_scatter(const TcoExpectation *expectation)
@@ -178,7 +204,7 @@ tco_scatter(const TcoExpectation *expectation)
 
 	for (int day = Max(expectation->day - TCO_PAST_DAYS, 0); day < expectation->day; day++)
 	{
-		double level = level_before(expectation, day, LEVEL_DAYS);
+		double level = level_before(expectation, day);
 		double scale = error_scale(expectation, level, day);
 
 		if (isnan(expectation->series->costs[day]) || scale <= 0)
@@ -191,8 +217,7 @@ tco_scatter(const TcoExpectation *expectation)
 		return scatter;
 
 	/* The factors were fitted to these days, so a new day's error is larger. */
-	scatter.deviation = tco_quantile(errors, count, ERROR_SHARE) / ERROR_DEVIATIONS *
-						sqrt((weeks + 1.0) / (weeks - 1.0)) *
+	scatter.deviation = deviation_of(errors, count) * sqrt((weeks + 1.0) / (weeks - 1.0)) *
 						error_scale(expectation, expectation->level, expectation->day);
 	tco_quantile(excesses, count, 1);
 	scatter.burst = excesses[count - 3];

@@ -29,7 +29,8 @@ typedef struct TcoExpectation
 	int weeks;				  /* that the factors come from */
 	double mean;			  /* of the past days */
 	double usual_level;		  /* their median, without the weekday pattern */
-	double level;			  /* the same for the last seven */
+	double level;			  /* the same for the last level_days */
+	int level_days;
 	double cost;
 } TcoExpectation;
 
@@ -44,7 +45,7 @@ extern double tco_quantile(double *values, int count, double share);
 extern TcoExpectation tco_expect(const TcoDailyCosts *series, int day);
 extern double tco_expected_on(const TcoExpectation *expectation, int day);
 extern double tco_expected_after_step(const TcoExpectation *expectation);
-extern double tco_expected_from(const TcoExpectation *expectation, int days);
+extern TcoExpectation tco_expect_from(const TcoExpectation *expectation, int days);
 extern TcoScatter tco_scatter(const TcoExpectation *expectation);
 
 /* A day's cost, or NaN. */

@@ -17,6 +17,11 @@
 /* A series shows its weekday pattern after this many days. */
 #define SETTLING_DAYS 14
 
+#define BRIEF_LEVEL_DAYS 3
+
+/* A fall to the cost of a weekend is a holiday, unless it lasts for this many more days. */
+#define HOLIDAY_DAYS 4
+
 /* While an anomaly lasts, a day is reported again only if it is this many times as large. */
 #define ESCALATION 3
 
@@ -92,11 +97,26 @@ young_departure(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int
 static double
 distance(const TcoExpectation *expectation, double cost)
 {
-	double stepped = tco_expected_after_step(expectation);
-	double earlier = tco_expected_from(expectation, 3 * TCO_WEEK);
+	bool has_stepped = fabs(expectation->level - expectation->usual_level) > expectation->level / 8;
+	double stepped = has_stepped ? tco_expected_after_step(expectation) : expectation->cost;
+	double earlier = tco_expect_from(expectation, 3 * TCO_WEEK).cost;
 
 	return cost > expectation->cost ? cost - Max(expectation->cost, stepped)
 									: Min(Min(expectation->cost, stepped), earlier) - cost;
+}
+
+/* Take the level from fewer days if that did clearly better, as it does where cost wanders. */
+static TcoScatter
+choose_level(TcoExpectation *expectation)
+{
+	TcoExpectation brief = tco_expect_from(expectation, BRIEF_LEVEL_DAYS);
+	TcoScatter scatter = tco_scatter(expectation);
+	TcoScatter brief_scatter = tco_scatter(&brief);
+
+	if (brief_scatter.deviation * expectation->level >= 0.9 * scatter.deviation * brief.level)
+		return scatter;
+	*expectation = brief;
+	return brief_scatter;
 }
 
 /* Whether a day departs from what was expected, whatever the days around it did. */
@@ -117,14 +137,14 @@ departure(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day)
 		return young_departure(series, limits, first, day);
 
 	expectation = tco_expect(series, day);
-	verdict.expected = expectation.cost;
 	if (fabs(cost - expectation.cost) < least_change(limits, day, expectation.cost))
 		return verdict;
-	beyond = distance(&expectation, cost);
-	if (beyond < least_change(limits, day, expectation.cost) / 2)
-		return verdict;
-	scatter = tco_scatter(&expectation);
+	scatter = choose_level(&expectation);
+	verdict.expected = expectation.cost;
 	verdict.deviation = scatter.deviation;
+	beyond = distance(&expectation, cost);
+	if (beyond < least_change(limits, day, expectation.cost))
+		return verdict;
 
 	/* Work that runs now and then has no deviation to speak of, but has had such bursts before. */
 	if (expectation.cost <= expectation.mean / 4 && beyond <= 2 * scatter.burst)
@@ -167,7 +187,7 @@ same_day(const TcoDailyCosts *series, int day, int months, bool from_end)
 	int length;
 
 	j2date(series->first + day + POSTGRES_EPOCH_JDATE, &year, &month, &date);
-	if (from_end && date == day_tab[isleap(year)][month - 1])
+	if (date == day_tab[isleap(year)][month - 1] && from_end)
 		date = 31;
 	month += months + MONTHS_PER_YEAR - 1;
 	year += month / MONTHS_PER_YEAR - 1;
@@ -176,9 +196,10 @@ same_day(const TcoDailyCosts *series, int day, int months, bool from_end)
 	return date2j(year, month, Min(date, length)) - POSTGRES_EPOCH_JDATE - series->first;
 }
 
-/* Did another day have about the same excess as the one with a verdict? */
+/* Did another day have the excess of one with a verdict, give or take an amount? */
 static bool
-has_same_excess(const TcoDailyCosts *series, int day, const TcoVerdict *verdict, int other)
+has_same_excess(const TcoDailyCosts *series, int day, const TcoVerdict *verdict, int other,
+				double margin)
 {
 	TcoExpectation expectation;
 	double excess;
@@ -187,25 +208,67 @@ has_same_excess(const TcoDailyCosts *series, int day, const TcoVerdict *verdict,
 		return false;
 	expectation = tco_expect(series, Max(day, other));
 	excess = series->costs[other] - tco_expected_on(&expectation, other);
-	if (excess < verdict->change / 2 || excess > verdict->change * 2)
-		return false;
-	return verdict->expected == 0 ||
-		   fabs(excess - verdict->change) <= verdict->change / 20 + 3 * verdict->deviation;
+	return excess > verdict->change / 3 && excess < verdict->change * 3 &&
+		   fabs(excess - verdict->change) <= margin;
 }
 
-/* Did the month before or after have the same increase on that day? */
+/* Did another month have such an increase on that day? */
 static bool
-recurs(const TcoDailyCosts *series, int day, const TcoVerdict *verdict, int months)
+recurs(const TcoDailyCosts *series, int day, const TcoVerdict *verdict, int months, double margin)
 {
 	int slack = verdict->expected == 0 ? INVOICE_SLACK : 0;
 	int other = same_day(series, day, months, false);
 
 	for (int near = other - slack; near <= other + slack; near++)
 	{
-		if (has_same_excess(series, day, verdict, near))
+		if (has_same_excess(series, day, verdict, near, margin))
 			return true;
 	}
-	return has_same_excess(series, day, verdict, same_day(series, day, months, true));
+	return has_same_excess(series, day, verdict, same_day(series, day, months, true), margin);
+}
+
+/*
+ * Excuse an increase that comes every month.  Two spikes may be a month apart by chance, so in a
+ * service with daily cost it takes three, or two that are alike where the history is short.
+ */
+static void
+excuse_monthly(const TcoDailyCosts *series, int day, TcoVerdict *verdict)
+{
+	double margin =
+		verdict->expected == 0 ? INFINITY : verdict->change / 20 + 3 * verdict->deviation;
+
+	if (isnan(tco_cost_on(series, same_day(series, day, -1, false))))
+	{
+		verdict->days_ahead = TCO_DAYS_AHEAD;
+		verdict->is_excused = recurs(series, day, verdict, 1, margin);
+	}
+	else if (verdict->expected == 0 || isnan(tco_cost_on(series, same_day(series, day, -2, false))))
+		verdict->is_excused = recurs(series, day, verdict, -1, margin);
+	else
+		verdict->is_excused = recurs(series, day, verdict, -1, INFINITY) &&
+							  recurs(series, day, verdict, -2, INFINITY);
+}
+
+/* Excuse a working day that costs what a weekend does, until the next days show that it lasts. */
+static void
+excuse_holiday(const TcoDailyCosts *series, int day, TcoVerdict *verdict)
+{
+	TcoExpectation expectation = tco_expect(series, day);
+	double weekend = expectation.cost;
+	double share = 1 + verdict->change / verdict->expected / 2;
+
+	for (int i = 0; i < TCO_WEEK; i++)
+		weekend = Min(weekend, expectation.level * expectation.factors[i]);
+	if (weekend > 0.8 * expectation.cost || series->costs[day] < 0.6 * weekend)
+		return;
+	verdict->days_ahead = HOLIDAY_DAYS;
+	for (int next = day + 1; next <= day + HOLIDAY_DAYS; next++)
+	{
+		double cost = tco_cost_on(series, next);
+
+		verdict->is_excused |=
+			isnan(cost) || cost > share * expectation.level * tco_factor_on(&expectation, next);
+	}
 }
 
 /* The verdict on a day. */
@@ -217,10 +280,8 @@ tco_judge_day(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int d
 	if (verdict.change != 0 && !verdict.is_new && continues(series, limits, day, verdict.change))
 		verdict.change = 0;
 	if (verdict.change > 0)
-	{
-		verdict.is_provisional = isnan(tco_cost_on(series, same_day(series, day, -1, false)));
-		verdict.is_monthly = recurs(series, day, &verdict, -1) ||
-							 (verdict.is_provisional && recurs(series, day, &verdict, 1));
-	}
+		excuse_monthly(series, day, &verdict);
+	else if (verdict.change < 0 && verdict.expected > 0)
+		excuse_holiday(series, day, &verdict);
 	return verdict;
 }

@@ -7,8 +7,8 @@
 
 #include "finance/anomaly/expect.h"
 
-/* A verdict depends on no days but these before it and, if it is provisional, these after it. */
-#define TCO_DAYS_BEHIND (TCO_PAST_DAYS + TCO_WEEK)
+/* A verdict depends on no days but these before it, and at most these after it. */
+#define TCO_DAYS_BEHIND (TCO_PAST_DAYS + 2 * TCO_WEEK + 1)
 #define TCO_DAYS_AHEAD 34
 
 /* As in tco.anomaly_threshold. */
@@ -27,8 +27,8 @@ typedef struct TcoVerdict
 	double change; /* 0 unless the day departs from what was expected */
 	double deviation;
 	bool is_new;
-	bool is_monthly;	 /* another month had the same, so it is no anomaly */
-	bool is_provisional; /* the last month is unknown, so the next one decides that */
+	bool is_excused; /* it is a monthly charge, or may be a holiday */
+	int days_ahead;	 /* the later days on which that depends */
 } TcoVerdict;
 
 extern TcoVerdict tco_judge_day(const TcoDailyCosts *series, const TcoAnomalyLimits *limits,
