@@ -110,3 +110,11 @@ tco_cluster_to_jsonb(PG_FUNCTION_ARGS)
 
 	PG_RETURN_POINTER(memcpy(palloc(VARSIZE(document)), document, VARSIZE(document)));
 }
+
+/* tco_internal.availability(cluster) */
+PG_FUNCTION_INFO_V1(tco_cluster_availability);
+Datum
+tco_cluster_availability(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_NUMERIC(tco_ratio_result(tco_availability(TCO_GETARG_CLUSTER(0))));
+}

@@ -32,6 +32,33 @@ foreach my $check (
 		'', "$check->[0] equal brute force");
 }
 
+# Several chips, with speeds, porting, existing capacity and mixes.
+my ($comparisons) = run_command([ 'python3', 'test/oracles/compare.py', 24, 12 ]);
+
+$node->safe_psql(
+	'postgres', qq{
+	CREATE TABLE comparison AS
+	SELECT * FROM jsonb_to_recordset('$comparisons') t (choices jsonb, demand numeric[], options jsonb, want jsonb, want_mix numeric);
+	CREATE TABLE choice AS
+	SELECT c.*, w.chips AS want_chips, w.cost AS want_cost
+	FROM comparison, tco.compare_options(demand, choices, options) c, jsonb_to_record(want -> name) w (chips numeric, cost numeric)
+	WHERE verdict <> 'best_mix'});
+is( $node->safe_psql(
+		'postgres', q{
+		SELECT count(*), count(DISTINCT name) FILTER (WHERE verdict = 'wins') > 3,
+			(SELECT count(want_mix) BETWEEN 4 AND count(*) - 4 FROM comparison)
+		FROM choice}),
+	'144|t|t',
+	'the comparisons have many winners, with and without a mix');
+is( $node->safe_psql('postgres',
+		'SELECT * FROM choice WHERE (chips = want_chips AND abs(present_cost - want_cost) < 0.00001) IS NOT TRUE'),
+	'', 'sizes and costs of choices equal brute force');
+is( $node->safe_psql(
+		'postgres', q{
+		SELECT want_mix, c.* FROM comparison LEFT JOIN tco.compare_options(demand, choices, options) c ON verdict = 'best_mix'
+		WHERE abs(coalesce(present_cost, 0) - coalesce(want_mix, 0)) >= 0.00001}),
+	'', 'the best mix equals brute force');
+
 # The n-th output of SplitMix64, from 0 to below 1.
 sub uniform
 {
@@ -61,11 +88,14 @@ is( $node->safe_psql(
 	"$costs[1]|$costs[9]|$costs[17]|t",
 	'a simulation has the digits of its documented draws');
 
-# Each of these would run for minutes.
+# Each of these would run for seconds or minutes.
 my $large = q{jsonb_build_object('accelerator', 'x', 'count', 8,
 	'capex', array_fill('{"amount": 1, "life": "1 month", "replace": true}'::jsonb, '{1000}'))::tco.cluster};
 my $options = q{options => '{"on_demand_rate": 4, "horizon": "30 years"}'};
+my $terms = q{(SELECT jsonb_agg(jsonb_build_object('name', n::text, 'commit', 3 - n / 100.0 || ' USD/chip-hour', 'term', n || ' months'))
+	FROM generate_series(1, 49) n) || '{"name": "rent", "rent": "4 USD/chip-hour"}'};
 foreach my $call (
+	qq{compare_options('{1e8, 2e8, 3e8}', $terms, '{"horizon": "30 years", "demand_growth": 0.02}')},
 	"simulate($large, '[]', 'p', 'r', 1, '{}', $options)",
 	"switching_values($large, '[]', 'p', 'r', 1, $options)")
 {

@@ -8,34 +8,41 @@
  */
 #include "postgres.h"
 
-#include "decide/model/decision.h"
+#include "decide/compare/caveats.h"
+#include "decide/model/mix.h"
+#include "decide/model/question.h"
 #include "util/record.h"
 
 #define DEFAULT_CASES 10000
 #define MAX_CASES 100000
 
-#define ARG_RANGES TCO_DECISION_ARGS
+/* Cases times plans.  Each takes 32 bytes. */
+#define MAX_RESULTS 6000000
 
 /* Each assumption has room for two draws in a case, however many assumptions are added later. */
 #define DRAWS_PER_CASE 256
 
+/* A plan or a mix at its size, and how it fares. */
+typedef struct Entry
+{
+	TcoOrder order;
+	TcoFixed *cost;	  /* of each case; NULL if it has no price */
+	TcoFixed *saving; /* against renting everything in the same case */
+	int losses;
+	int wins;
+} Entry;
+
 typedef struct Simulation
 {
-	TcoDecision *decision;
-	TcoScenario low;
-	TcoScenario high;
+	const TcoDecision *decision;
+	TcoFixed *low;
+	TcoFixed *high;
 	uint64 seed;
 	int cases;
-	int32 chips[TCO_PLANS];
-	TcoFixed *cost[TCO_PLANS];	 /* of each case */
-	TcoFixed *saving[TCO_PLANS]; /* against on demand in the same case */
-	int losses[TCO_PLANS];
-	int wins[TCO_PLANS];
+	int winner;		/* of the base case */
+	Entry *entries; /* one for each plan, and then the best mix if there is one */
+	int entry_count;
 } Simulation;
-
-static const char *const option_keys[] = {"cases", "seed", NULL};
-static const char *const range_keys[] = {"low", "base", "high", NULL};
-static const char *const no_keys[] = {NULL};
 
 /* The whole number under a key of the options. */
 static int64
@@ -53,57 +60,34 @@ read_whole(TcoObject options, const char *key, int64 fallback, int64 least, int6
 	return (int64) (tco_fixed(number, key) / TCO_ONE);
 }
 
-/* Read the ends of one assumption's range, once the base case is settled. */
+/* Read the ends of a variable's range.  The question has checked its keys and read its base. */
 static void
-read_range(Simulation *simulation, TcoAssumption assumption, TcoObject range)
+read_range(Simulation *simulation, int index)
 {
-	TcoFixed *low = &simulation->low.value[assumption];
-	const TcoFixed *base = &simulation->decision->base.value[assumption];
-	TcoFixed *high = &simulation->high.value[assumption];
+	const TcoDecision *decision = simulation->decision;
+	const TcoVariable *variable = &decision->variables[index];
+	JsonbValue *value = tco_object_get(decision->ranges, variable->name);
+	TcoFixed *low = &simulation->low[index];
+	TcoFixed *high = &simulation->high[index];
+	TcoFixed base = decision->base[index];
+	TcoObject range;
 
-	tco_assumption_read(range, "low", assumption, low);
-	tco_assumption_read(range, "high", assumption, high);
-	if (simulation->decision->undecided != NULL)
+	*low = *high = base;
+	if (value == NULL)
+		return;
+	range = (TcoObject){value->val.binary.data, tco_object_path(decision->ranges, variable->name)};
+	tco_value_read(range, "low", variable->kind, low);
+	tco_value_read(range, "high", variable->kind, high);
+	if (decision->undecided != NULL)
 		return;
 
-	tco_decision_check_applies(simulation->decision, assumption, "ranges");
-	if (*low > *base || *base > *high)
+	tco_decision_check_applies(decision, index, "ranges");
+	if (*low > base || base > *high)
 		tco_reject(
 			range.path, "in the order low, base, high",
-			psprintf("%s, %s, %s", tco_fixed_text(*low), tco_fixed_text(*base),
+			psprintf("%s, %s, %s", tco_fixed_text(*low), tco_fixed_text(base),
 					 tco_fixed_text(*high)),
 			"Without a \"base\" it is the value in the options, the cluster or the catalog.");
-}
-
-/* Read all ranges.  Their bases come first, since they may give or take a price or the demand. */
-static void
-read_ranges(Simulation *simulation, Jsonb *document)
-{
-	TcoObject all =
-		tco_object_open(tco_document_root(document), "ranges", tco_assumption_keys(no_keys));
-	TcoObject ranges[TCO_ASSUMPTIONS];
-	bool given[TCO_ASSUMPTIONS];
-
-	for (TcoAssumption i = 0; i < TCO_ASSUMPTIONS; i++)
-	{
-		const char *name = tco_assumptions[i].name;
-		JsonbValue *range = tco_object_get(all, name);
-		TcoFixed base;
-
-		given[i] = range != NULL;
-		if (!given[i])
-			continue;
-		ranges[i] = tco_object_open(range, tco_object_path(all, name), range_keys);
-		if (tco_assumption_read(ranges[i], "base", i, &base))
-			tco_decision_assume(simulation->decision, i, base);
-	}
-
-	simulation->low = simulation->high = simulation->decision->base;
-	for (TcoAssumption i = 0; i < TCO_ASSUMPTIONS; i++)
-	{
-		if (given[i])
-			read_range(simulation, i, ranges[i]);
-	}
 }
 
 /* The n-th output of SplitMix64 from a seed, as a number from 0 to below 1. */
@@ -117,60 +101,111 @@ uniform(uint64 seed, uint64 n)
 	return ((x ^ (x >> 31)) * TCO_ONE) >> 64;
 }
 
-/* Draw a case.  Weighing the lesser and the greater of two uniform draws gives a triangular one. */
-static TcoScenario
-draw(const Simulation *simulation, int number)
+/* A seed for a plan's own variable, from the FNV-1a hash of its name. */
+static uint64
+seed_of(uint64 seed, const char *name)
 {
-	TcoScenario scenario = simulation->decision->base;
+	uint32 hash = 2166136261U;
 
-	for (int i = 0; i < TCO_ASSUMPTIONS; i++)
-	{
-		TcoFixed low = simulation->low.value[i];
-		TcoFixed base = scenario.value[i];
-		TcoFixed high = simulation->high.value[i];
-		uint64 n = (uint64) number * DRAWS_PER_CASE + 2 * i;
-		TcoFixed u = uniform(simulation->seed, n);
-		TcoFixed v = uniform(simulation->seed, n + 1);
-
-		if (low < high)
-			scenario.value[i] =
-				low + tco_fixed_mul(high - base, Min(u, v)) + tco_fixed_mul(base - low, Max(u, v));
-	}
-	return scenario;
+	for (; *name != '\0'; name++)
+		hash = (hash ^ (unsigned char) *name) * 16777619U;
+	return seed | (uint64) hash << 32;
 }
 
-/* Size the plans on the base case, and then run every case. */
+/* Draw a value.  Weighing the lesser and the greater of two uniform draws gives a triangular one.
+ */
+static TcoFixed
+draw(const Simulation *simulation, int number, int variable)
+{
+	TcoFixed low = simulation->low[variable];
+	TcoFixed base = simulation->decision->base[variable];
+	TcoFixed high = simulation->high[variable];
+	uint64 seed = simulation->seed;
+	uint64 n = (uint64) number * DRAWS_PER_CASE;
+	TcoFixed u;
+	TcoFixed v;
+
+	if (low == high)
+		return base;
+	if (variable < TCO_ASSUMPTIONS)
+		n += 2 * (uint64) variable;
+	else
+		seed = seed_of(seed, simulation->decision->variables[variable].name);
+	u = uniform(seed, n);
+	v = uniform(seed, n + 1);
+	return low + tco_fixed_mul(high - base, Min(u, v)) + tco_fixed_mul(base - low, Max(u, v));
+}
+
+/* Size the plans and the best mix on the base case, and keep those sizes. */
+static void
+choose_sizes(Simulation *simulation, TcoOutcome *outcome)
+{
+	const TcoDecision *decision = simulation->decision;
+
+	tco_outcome_evaluate(outcome, decision->base);
+	outcome->keeps_sizes = true;
+	simulation->winner = tco_outcome_cheapest(outcome, TCO_NONE);
+	if (tco_best_mix(outcome, &simulation->entries[decision->plan_count].order))
+		simulation->entry_count++;
+
+	for (int i = 0; i < simulation->entry_count; i++)
+	{
+		Entry *entry = &simulation->entries[i];
+
+		if (i < decision->plan_count && decision->plans[i].unpriced != NULL)
+			continue;
+		if (i < decision->plan_count)
+			entry->order = tco_outcome_order(outcome, i);
+		entry->cost = palloc(simulation->cases * sizeof(TcoFixed));
+		entry->saving = palloc(simulation->cases * sizeof(TcoFixed));
+	}
+}
+
+/* Record a case that has been worked out.  The mix wins where it beats every single plan. */
+static void
+record_case(Simulation *simulation, const TcoOutcome *outcome, int number)
+{
+	int cheapest = tco_outcome_cheapest(outcome, TCO_NONE);
+
+	for (int i = 0; i < simulation->entry_count; i++)
+	{
+		Entry *entry = &simulation->entries[i];
+		bool is_mix = i == simulation->decision->plan_count;
+		TcoFixed cost;
+
+		if (entry->cost == NULL)
+			continue;
+		cost = is_mix ? tco_fixed_round(tco_order_cost(outcome, &entry->order), TCO_MONEY_UNIT)
+					  : outcome->cost[i];
+		entry->cost[number] = cost;
+		entry->saving[number] = outcome->cost[outcome->market.overflow] - cost;
+		entry->losses += entry->saving[number] < 0;
+		entry->wins += is_mix ? cost < outcome->cost[cheapest] : i == cheapest;
+	}
+}
+
+/* Run every case. */
 static void
 run(Simulation *simulation)
 {
 	const TcoDecision *decision = simulation->decision;
 	TcoOutcome *outcome = tco_outcome_create(decision);
+	TcoFixed *values = palloc(decision->variable_count * sizeof(TcoFixed));
 
-	tco_outcome_evaluate(outcome, &decision->base, decision->given_chips);
-	for (TcoPlan plan = 0; plan < TCO_PLANS; plan++)
+	choose_sizes(simulation, outcome);
+	for (int number = 0; number < simulation->cases; number++)
 	{
-		simulation->chips[plan] = outcome->chips[plan];
-		simulation->cost[plan] = palloc(simulation->cases * sizeof(TcoFixed));
-		simulation->saving[plan] = palloc(simulation->cases * sizeof(TcoFixed));
+		for (int i = 0; i < decision->variable_count; i++)
+			values[i] = draw(simulation, number, i);
+		tco_outcome_evaluate(outcome, values);
+		record_case(simulation, outcome, number);
 	}
-
-	for (int i = 0; i < simulation->cases; i++)
+	for (int i = 0; i < simulation->entry_count; i++)
 	{
-		TcoScenario scenario = draw(simulation, i);
-
-		tco_outcome_evaluate(outcome, &scenario, simulation->chips);
-		simulation->wins[tco_outcome_cheapest(outcome, TCO_PLANS)]++;
-		for (TcoPlan plan = 0; plan < TCO_PLANS; plan++)
-		{
-			simulation->cost[plan][i] = outcome->cost[plan];
-			simulation->saving[plan][i] = outcome->cost[TCO_ON_DEMAND] - outcome->cost[plan];
-			simulation->losses[plan] += simulation->saving[plan][i] < 0;
-		}
-	}
-	for (TcoPlan plan = 0; plan < TCO_PLANS; plan++)
-	{
-		tco_fixed_sort(simulation->cost[plan], simulation->cases);
-		tco_fixed_sort(simulation->saving[plan], simulation->cases);
+		if (simulation->entries[i].cost == NULL)
+			continue;
+		tco_fixed_sort(simulation->entries[i].cost, simulation->cases);
+		tco_fixed_sort(simulation->entries[i].saving, simulation->cases);
 	}
 }
 
@@ -182,29 +217,47 @@ percentile(const TcoFixed *values, int count, int percent)
 									 : NULL);
 }
 
-/* Return a plan's row: its figures, or else the reason why it has none. */
-static void
-add_row(FunctionCallInfo fcinfo, const Simulation *simulation, TcoPlan plan)
+/* Why an entry has no figures, or else what a reader should know of them, or NULL. */
+static const char *
+explain(const Simulation *simulation, int index)
 {
 	const TcoDecision *decision = simulation->decision;
-	const char *reason =
-		decision->undecided != NULL ? decision->undecided : decision->unpriced[plan];
-	const TcoFixed *cost = reason == NULL ? simulation->cost[plan] : NULL;
-	const TcoFixed *saving = reason == NULL ? simulation->saving[plan] : NULL;
+	StringInfoData reason;
+
+	if (decision->undecided != NULL)
+		return decision->undecided;
+	if (simulation->entries[index].cost == NULL)
+		return decision->plans[index].unpriced;
+
+	initStringInfo(&reason);
+	if (index == decision->plan_count)
+		tco_append_mix(&reason, decision, &simulation->entries[index].order);
+	else if (index == simulation->winner || decision->plans[index].is_in_service)
+		tco_append_question_caveats(&reason, decision);
+	return reason.len > 0 ? reason.data + strlen("; ") : NULL;
+}
+
+/* Return an entry's row. */
+static void
+add_row(FunctionCallInfo fcinfo, const Simulation *simulation, int index)
+{
+	const TcoDecision *decision = simulation->decision;
+	const Entry *entry = &simulation->entries[index];
+	bool known = entry->cost != NULL;
 	int cases = simulation->cases;
 	TcoField row[] = {
-		tco_text(tco_plans[plan].name),
-		tco_number(reason == NULL ? tco_int(simulation->chips[plan]) : NULL),
-		percentile(cost, cases, 10),
-		percentile(cost, cases, 50),
-		percentile(cost, cases, 90),
-		percentile(saving, cases, 10),
-		percentile(saving, cases, 50),
-		percentile(saving, cases, 90),
-		tco_number(reason == NULL ? tco_fixed_quotient(simulation->losses[plan], cases) : NULL),
-		tco_number(reason == NULL ? tco_fixed_quotient(simulation->wins[plan], cases) : NULL),
-		tco_text(decision->purchase->cluster->currency),
-		tco_text(reason),
+		tco_text(known ? tco_order_name(decision, &entry->order) : decision->plans[index].name),
+		tco_number(known ? tco_int(entry->order.chips) : NULL),
+		percentile(entry->cost, cases, 10),
+		percentile(entry->cost, cases, 50),
+		percentile(entry->cost, cases, 90),
+		percentile(entry->saving, cases, 10),
+		percentile(entry->saving, cases, 50),
+		percentile(entry->saving, cases, 90),
+		tco_number(known ? tco_fixed_quotient(entry->losses, cases) : NULL),
+		tco_number(known ? tco_fixed_quotient(entry->wins, cases) : NULL),
+		tco_text(decision->currency),
+		tco_text(explain(simulation, index)),
 	};
 
 	tco_rows_add(fcinfo, row, lengthof(row));
@@ -212,20 +265,27 @@ add_row(FunctionCallInfo fcinfo, const Simulation *simulation, TcoPlan plan)
 
 /* Return the rows of all plans. */
 static Datum
-simulate(FunctionCallInfo fcinfo, bool flat)
+simulate(FunctionCallInfo fcinfo, const TcoDecision *decision)
 {
-	Simulation simulation = {.decision = tco_decision_read(fcinfo, flat, option_keys)};
-	TcoObject options = simulation.decision->options;
+	int most_cases = Min(MAX_CASES, MAX_RESULTS / decision->plan_count);
+	Simulation simulation = {
+		.decision = decision,
+		.low = palloc(decision->variable_count * sizeof(TcoFixed)),
+		.high = palloc(decision->variable_count * sizeof(TcoFixed)),
+		.entries = palloc0((decision->plan_count + 1) * sizeof(Entry)),
+		.entry_count = decision->plan_count,
+	};
 
-	simulation.cases = (int) read_whole(options, "cases", DEFAULT_CASES, 1, MAX_CASES);
-	simulation.seed = read_whole(options, "seed", 0, 0, PG_UINT32_MAX);
-	read_ranges(&simulation, PG_GETARG_JSONB_P(ARG_RANGES));
-	if (simulation.decision->undecided == NULL)
+	simulation.cases = (int) read_whole(decision->options, "cases", DEFAULT_CASES, 1, most_cases);
+	simulation.seed = read_whole(decision->options, "seed", 0, 0, PG_UINT32_MAX);
+	for (int i = 0; i < decision->variable_count; i++)
+		read_range(&simulation, i);
+	if (decision->undecided == NULL)
 		run(&simulation);
 
 	tco_rows_begin(fcinfo);
-	for (TcoPlan plan = 0; plan < TCO_PLANS; plan++)
-		add_row(fcinfo, &simulation, plan);
+	for (int i = 0; i < simulation.entry_count; i++)
+		add_row(fcinfo, &simulation, i);
 	PG_RETURN_VOID();
 }
 
@@ -234,7 +294,8 @@ PG_FUNCTION_INFO_V1(tco_simulate);
 Datum
 tco_simulate(PG_FUNCTION_ARGS)
 {
-	return simulate(fcinfo, false);
+	return simulate(fcinfo,
+					tco_catalog_question(fcinfo, false, PG_GETARG_JSONB_P(TCO_CATALOG_ARGS)));
 }
 
 /* The same with a utilization for the demand. */
@@ -242,5 +303,14 @@ PG_FUNCTION_INFO_V1(tco_simulate_flat);
 Datum
 tco_simulate_flat(PG_FUNCTION_ARGS)
 {
-	return simulate(fcinfo, true);
+	return simulate(fcinfo,
+					tco_catalog_question(fcinfo, true, PG_GETARG_JSONB_P(TCO_CATALOG_ARGS)));
+}
+
+/* simulate(demand, choices, ranges, options) */
+PG_FUNCTION_INFO_V1(tco_simulate_choices);
+Datum
+tco_simulate_choices(PG_FUNCTION_ARGS)
+{
+	return simulate(fcinfo, tco_choices_question(fcinfo, PG_GETARG_JSONB_P(TCO_CHOICES_ARGS)));
 }

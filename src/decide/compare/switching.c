@@ -8,7 +8,8 @@
  */
 #include "postgres.h"
 
-#include "decide/model/decision.h"
+#include "decide/compare/caveats.h"
+#include "decide/model/question.h"
 #include "util/record.h"
 
 #define STEPS 32
@@ -24,14 +25,14 @@ typedef struct Reach
 	TcoFixed high;
 } Reach;
 
-/* A row.  The winner changes to TCO_PLANS where it never does. */
+/* A row.  The winner changes to TCO_NONE where it never does. */
 typedef struct Switch
 {
-	TcoAssumption assumption;
+	int variable;
 	Reach reach;
 	TcoFixed value;
 	Numeric change; /* or NULL */
-	TcoPlan new_winner;
+	int new_winner;
 	int position;
 } Switch;
 
@@ -39,27 +40,30 @@ typedef struct Search
 {
 	const TcoDecision *decision;
 	TcoOutcome *outcome;
-	TcoPlan winner;
-	TcoFixed on_demand_cost; /* in the base case */
-	Switch rows[2 * TCO_ASSUMPTIONS];
+	int winner;
+	TcoFixed renting_cost; /* in the base case */
+	TcoFixed *values;	   /* the case that is being tried */
+	Switch *rows;		   /* up to two for each variable */
 	int count;
 } Search;
 
 /* Where to look. */
 static Reach
-reach_of(const Search *search, TcoAssumption assumption)
+reach_of(const Search *search, int variable)
 {
 	const TcoDecision *decision = search->decision;
-	TcoFixed base = decision->base.value[assumption];
+	TcoFixed base = decision->base[variable];
 
-	/* Set-up is often small or absent, so its own size is no guide. */
-	if (assumption == TCO_SETUP_COST)
-		return (Reach){0, base + search->on_demand_cost};
-
-	switch (tco_assumptions[assumption].kind)
+	switch (decision->variables[variable].kind)
 	{
 		case TCO_IS_AMOUNT:
 			return (Reach){0, AMOUNT_REACH * (base > 0 ? base : TCO_ONE)};
+		case TCO_IS_OUTLAY:
+			/* It is often small or absent, so its own size is no guide. */
+			return (Reach){0, base + search->renting_cost};
+		case TCO_IS_SPEED:
+			return (Reach){Max(base / AMOUNT_REACH, TCO_LEAST_SPEED),
+						   Min(base * AMOUNT_REACH, TCO_MOST_SPEED)};
 		case TCO_IS_SHARE:
 			return (Reach){0, TCO_ONE};
 		case TCO_IS_GROWTH:
@@ -72,26 +76,29 @@ reach_of(const Search *search, TcoAssumption assumption)
 
 /* A move as a share of the base value, or NULL if that is 0.  A growth moves its yearly factor. */
 static Numeric
-relative_change(TcoAssumption assumption, TcoFixed base, TcoFixed value)
+relative_change(TcoAssumptionKind kind, TcoFixed base, TcoFixed value)
 {
-	return tco_fixed_quotient(
-		value - base, tco_assumptions[assumption].kind == TCO_IS_GROWTH ? TCO_ONE + base : base);
+	return tco_fixed_quotient(value - base, kind == TCO_IS_GROWTH ? TCO_ONE + base : base);
 }
 
 /* The margin of the base case's winner with one assumption changed. */
 static TcoFixed
-margin_at(Search *search, TcoAssumption assumption, TcoFixed value)
+margin_at(Search *search, int variable, TcoFixed value)
 {
-	TcoScenario scenario = search->decision->base;
+	const TcoDecision *decision = search->decision;
+	int plan = decision->variables[variable].plan;
 
-	scenario.value[assumption] = value;
-	tco_outcome_evaluate(search->outcome, &scenario, search->decision->given_chips);
+	search->values[variable] = value;
+	if (plan != TCO_NONE && !decision->plans[plan].takes_overflow)
+		tco_outcome_evaluate_plan(search->outcome, plan, search->values);
+	else
+		tco_outcome_evaluate(search->outcome, search->values);
 	return tco_outcome_margin(search->outcome, search->winner);
 }
 
 /* Narrow a step from a value that wins to one that does not, and return the first that does not. */
 static TcoFixed
-bisect(Search *search, TcoAssumption assumption, TcoFixed wins, TcoFixed fails)
+bisect(Search *search, int variable, TcoFixed wins, TcoFixed fails)
 {
 	for (;;)
 	{
@@ -99,35 +106,35 @@ bisect(Search *search, TcoAssumption assumption, TcoFixed wins, TcoFixed fails)
 
 		if (middle <= Min(wins, fails) || middle >= Max(wins, fails))
 			return fails;
-		*(margin_at(search, assumption, middle) > 0 ? &wins : &fails) = middle;
+		*(margin_at(search, variable, middle) > 0 ? &wins : &fails) = middle;
 	}
 }
 
 /* Walk from the base value to an end of the reach, and add a row if another plan wins on the way.
  */
 static void
-walk(Search *search, TcoAssumption assumption, Reach reach, TcoFixed end)
+walk(Search *search, int variable, Reach reach, TcoFixed end)
 {
-	TcoFixed base = search->decision->base.value[assumption];
+	TcoFixed base = search->decision->base[variable];
 	TcoFixed wins = base;
 
 	for (int step = 1; step <= STEPS && end != base; step++)
 	{
 		TcoFixed value =
 			tco_fixed_round(base + (end - base) * step * step / (STEPS * STEPS), TCO_RESULT_UNIT);
-		TcoFixed margin = margin_at(search, assumption, value);
+		TcoFixed margin = margin_at(search, variable, value);
 
 		if (margin > 0)
 			wins = value;
 		else if (margin < 0)
 		{
-			value = bisect(search, assumption, wins, value);
-			margin_at(search, assumption, value);
+			value = bisect(search, variable, wins, value);
+			margin_at(search, variable, value);
 			search->rows[search->count] =
-				(Switch){assumption,
+				(Switch){variable,
 						 reach,
 						 value,
-						 relative_change(assumption, base, value),
+						 relative_change(search->decision->variables[variable].kind, base, value),
 						 tco_outcome_cheapest(search->outcome, search->winner),
 						 search->count};
 			search->count++;
@@ -138,16 +145,17 @@ walk(Search *search, TcoAssumption assumption, Reach reach, TcoFixed end)
 
 /* Add the rows of an assumption: one for each way in which it changes the winner, or "never". */
 static void
-search_assumption(Search *search, TcoAssumption assumption)
+search_variable(Search *search, int variable)
 {
-	Reach reach = reach_of(search, assumption);
+	Reach reach = reach_of(search, variable);
 	int before = search->count;
 
-	walk(search, assumption, reach, reach.low);
-	walk(search, assumption, reach, reach.high);
+	walk(search, variable, reach, reach.low);
+	walk(search, variable, reach, reach.high);
+	margin_at(search, variable, search->decision->base[variable]);
 	if (search->count == before)
 		search->rows[search->count++] = (Switch){
-			.assumption = assumption, .reach = reach, .new_winner = TCO_PLANS, .position = before};
+			.variable = variable, .reach = reach, .new_winner = TCO_NONE, .position = before};
 }
 
 /* Order rows by the size of their change, then those without one, then those that never switch. */
@@ -156,36 +164,48 @@ compare_switches(const void *left, const void *right)
 {
 	const Switch *a = left;
 	const Switch *b = right;
-	int order = (a->change == NULL) + (a->new_winner == TCO_PLANS) - (b->change == NULL) -
-				(b->new_winner == TCO_PLANS);
+	int order = (a->change == NULL) + (a->new_winner == TCO_NONE) - (b->change == NULL) -
+				(b->new_winner == TCO_NONE);
 
 	if (a->change != NULL && b->change != NULL)
 		order = tco_cmp(tco_mul(a->change, a->change), tco_mul(b->change, b->change));
 	return order != 0 ? order : a->position - b->position;
 }
 
+/* A row in words. */
+static const char *
+explain(const Search *search, const Switch *found)
+{
+	const TcoDecision *decision = search->decision;
+	StringInfoData reason;
+
+	initStringInfo(&reason);
+	if (found->new_winner != TCO_NONE)
+		appendStringInfo(&reason, "%s wins %s %s", decision->plans[found->new_winner].name,
+						 found->value < decision->base[found->variable] ? "below" : "above",
+						 tco_fixed_text(tco_fixed_round(found->value, TCO_ONE / 10000)));
+	else
+		appendStringInfo(&reason, "no other plan wins from %s to %s",
+						 tco_fixed_text(found->reach.low), tco_fixed_text(found->reach.high));
+	tco_append_question_caveats(&reason, decision);
+	return reason.data;
+}
+
 /* Return a row. */
 static void
 add_row(FunctionCallInfo fcinfo, const Search *search, const Switch *found)
 {
-	const char *winner = tco_plans[search->winner].name;
-	const char *new_winner =
-		found->new_winner != TCO_PLANS ? tco_plans[found->new_winner].name : NULL;
-	TcoFixed base = search->decision->base.value[found->assumption];
+	const TcoDecision *decision = search->decision;
+	bool switches = found->new_winner != TCO_NONE;
 	TcoField row[] = {
-		tco_text(tco_assumptions[found->assumption].name),
-		tco_text(new_winner != NULL ? "switches" : "never"),
-		tco_number(tco_fixed_numeric(base)),
-		tco_number(new_winner != NULL ? tco_fixed_numeric(found->value) : NULL),
+		tco_text(decision->variables[found->variable].name),
+		tco_text(switches ? "switches" : "never"),
+		tco_number(tco_fixed_numeric(decision->base[found->variable])),
+		tco_number(switches ? tco_fixed_numeric(found->value) : NULL),
 		tco_number(found->change),
-		tco_text(winner),
-		tco_text(new_winner),
-		tco_text(
-			new_winner != NULL
-				? psprintf("%s wins %s %s", new_winner, found->value < base ? "below" : "above",
-						   tco_fixed_text(tco_fixed_round(found->value, TCO_ONE / 10000)))
-				: psprintf("no other plan wins from %s to %s", tco_fixed_text(found->reach.low),
-						   tco_fixed_text(found->reach.high))),
+		tco_text(decision->plans[search->winner].name),
+		tco_text(switches ? decision->plans[found->new_winner].name : NULL),
+		tco_text(explain(search, found)),
 	};
 
 	tco_rows_add(fcinfo, row, lengthof(row));
@@ -204,26 +224,33 @@ no_verdict(FunctionCallInfo fcinfo, const char *reason)
 
 /* Return all rows, the nearest switch first. */
 static Datum
-switching_values(FunctionCallInfo fcinfo, bool flat)
+switching_values(FunctionCallInfo fcinfo, const TcoDecision *decision)
 {
-	TcoDecision *decision = tco_decision_read(fcinfo, flat, NULL);
+	Size case_size = decision->variable_count * sizeof(TcoFixed);
 	Search search = {decision, tco_outcome_create(decision)};
+	int rival;
 
 	tco_rows_begin(fcinfo);
 	if (decision->undecided != NULL)
 		return no_verdict(fcinfo, decision->undecided);
-	tco_outcome_evaluate(search.outcome, &decision->base, decision->given_chips);
-	search.winner = tco_outcome_cheapest(search.outcome, TCO_PLANS);
+	tco_outcome_evaluate(search.outcome, decision->base);
+	search.winner = tco_outcome_cheapest(search.outcome, TCO_NONE);
+	rival = tco_outcome_cheapest(search.outcome, search.winner);
+	if (rival == TCO_NONE)
+		return no_verdict(fcinfo,
+						  psprintf("only %s has a price", decision->plans[search.winner].name));
 	if (tco_outcome_margin(search.outcome, search.winner) == 0)
-		return no_verdict(
-			fcinfo, psprintf("%s and %s tie already", tco_plans[search.winner].name,
-							 tco_plans[tco_outcome_cheapest(search.outcome, search.winner)].name));
+		return no_verdict(fcinfo,
+						  psprintf("%s and %s tie already", decision->plans[search.winner].name,
+								   decision->plans[rival].name));
 
-	search.on_demand_cost = search.outcome->cost[TCO_ON_DEMAND];
-	for (TcoAssumption assumption = 0; assumption < TCO_ASSUMPTIONS; assumption++)
+	search.renting_cost = search.outcome->cost[search.outcome->market.overflow];
+	search.values = memcpy(palloc(case_size), decision->base, case_size);
+	search.rows = palloc(2 * sizeof(Switch) * decision->variable_count);
+	for (int i = 0; i < decision->variable_count; i++)
 	{
-		if (decision->applies[assumption])
-			search_assumption(&search, assumption);
+		if (decision->variables[i].applies && decision->variables[i].is_searched)
+			search_variable(&search, i);
 	}
 	qsort(search.rows, search.count, sizeof(Switch), compare_switches);
 	for (int i = 0; i < search.count; i++)
@@ -236,7 +263,7 @@ PG_FUNCTION_INFO_V1(tco_switching_values);
 Datum
 tco_switching_values(PG_FUNCTION_ARGS)
 {
-	return switching_values(fcinfo, false);
+	return switching_values(fcinfo, tco_catalog_question(fcinfo, false, NULL));
 }
 
 /* The same with a utilization for the demand. */
@@ -244,5 +271,13 @@ PG_FUNCTION_INFO_V1(tco_switching_values_flat);
 Datum
 tco_switching_values_flat(PG_FUNCTION_ARGS)
 {
-	return switching_values(fcinfo, true);
+	return switching_values(fcinfo, tco_catalog_question(fcinfo, true, NULL));
+}
+
+/* switching_values(demand, choices, options) */
+PG_FUNCTION_INFO_V1(tco_switching_values_choices);
+Datum
+tco_switching_values_choices(PG_FUNCTION_ARGS)
+{
+	return switching_values(fcinfo, tco_choices_question(fcinfo, NULL));
 }

@@ -1,298 +1,367 @@
 /*
  * decision.c
- *	  What each plan costs in a scenario, and at which size it costs least.
+ *	  Building the question of a decision, and applying its options.
  *
- * A plan's cost is that of renting everything on demand, plus what its chips cost, less the rent
- * that they save.  The first is linear in the size, and each further chip saves no more than the
- * one before.  So the cost is convex, and a binary search finds its minimum exactly.
- *
- * Once an outcome is created, evaluating it does not grow memory.
+ * A reader creates a decision, adds its demand and its plans, and then finishes it.
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
+#include "utils/timestamp.h"
 
 #include "decide/model/decision.h"
 
-#define LONGEST_TERM 36
+#define DEFAULT_HORIZON "3 years"
+#define MAX_EXISTING 10000
 
-const TcoPlanInfo tco_plans[TCO_PLANS] = {
-	[TCO_ON_DEMAND] = {"on_demand", TCO_ON_DEMAND_RATE, 0},
-	[TCO_COMMIT_1Y] = {"commit_1y", TCO_COMMIT_1Y_RATE, 12},
-	[TCO_COMMIT_3Y] = {"commit_3y", TCO_COMMIT_3Y_RATE, LONGEST_TERM},
-	[TCO_OWN] = {"own", TCO_ASSUMPTIONS, 0},
-};
+static const char *const no_keys[] = {NULL};
+static const char *const range_keys[] = {"low", "base", "high", NULL};
+static const char *const existing_keys[] = {"name",		  "chips",	  "speed",
+											"from_month", "to_month", NULL};
 
-/* Room to work out scenarios of a decision. */
-TcoOutcome *
-tco_outcome_create(const TcoDecision *decision)
+/* Open an object whose keys can be checked only once the plans are known. */
+static TcoObject
+open_unchecked(Jsonb *document, const char *path)
 {
-	TcoOutcome *outcome = palloc0(sizeof(TcoOutcome));
-
-	outcome->decision = decision;
-	return outcome;
+	if (!JB_ROOT_IS_OBJECT(document))
+		return tco_object_open(tco_document_root(document), path, no_keys);
+	return (TcoObject){&document->root, path};
 }
 
-/* Work out what all plans share, and the cost of renting everything. */
-static void
-evaluate_on_demand(TcoOutcome *outcome, const TcoScenario *scenario)
+/* Start a decision without plans.  Only a simulation has ranges. */
+TcoDecision *
+tco_decision_create(Jsonb *options, Jsonb *ranges)
 {
-	const TcoFixed *assumed = scenario->value;
-	int months = outcome->decision->months;
-	TcoFixed rent = 0;
+	TcoDecision *decision = palloc0(sizeof(TcoDecision));
+	const char *horizon;
 
-	tco_discount_factors(assumed[TCO_ANNUAL_RATE], Max(months, LONGEST_TERM), outcome->discount);
-	outcome->cost[TCO_ON_DEMAND] = 0;
-	for (int m = 1; m <= months; m++)
+	decision->options = open_unchecked(options, "options");
+	if (ranges != NULL)
+		decision->ranges = open_unchecked(ranges, "ranges");
+	horizon = tco_object_text(decision->options, "horizon", DEFAULT_HORIZON);
+	decision->months = tco_span_months(tco_interval_parse(horizon, "options.horizon"),
+									   "options.horizon", 1, TCO_MAX_MONTHS);
+	decision->plans = palloc(sizeof(TcoPlan));
+	decision->variables = palloc(sizeof(TcoVariable));
+	decision->base = palloc(sizeof(TcoFixed));
+
+	for (int i = 0; i < TCO_ASSUMPTIONS; i++)
 	{
-		int year = tco_year_of(m);
-
-		if (m % MONTHS_PER_YEAR == 1)
-		{
-			TcoFixed factor = tco_fixed_mul(assumed[TCO_DEMAND_FACTOR],
-											tco_grown(scenario, TCO_DEMAND_GROWTH, year));
-
-			outcome->scale[year] = tco_demand_scale(factor, assumed[TCO_FLAT_UTILIZATION]);
-			rent = tco_fixed_mul(assumed[TCO_ON_DEMAND_RATE],
-								 tco_grown(scenario, TCO_RENT_GROWTH, year));
-		}
-		outcome->rent[m] = tco_fixed_mul(rent, outcome->discount[m]);
-		outcome->cost[TCO_ON_DEMAND] +=
-			tco_fixed_mul(outcome->rent[m], tco_outcome_wanted(outcome, m));
+		tco_decision_variable(decision, tco_assumptions[i].name, tco_assumptions[i].kind, TCO_NONE);
+		decision->variables[i].applies = i == TCO_ANNUAL_RATE || i == TCO_DEMAND_FACTOR ||
+										 i == TCO_DEMAND_GROWTH || i == TCO_RENT_GROWTH;
 	}
+	decision->base[TCO_DEMAND_FACTOR] = TCO_ONE;
+	return decision;
 }
 
-/* The months that a commitment is paid for: one term, renewed while another fits the horizon. */
+/* Add a plan.  The pointer holds until the next is added. */
+TcoPlan *
+tco_decision_add_plan(TcoDecision *decision, const char *name, TcoPlanKind kind)
+{
+	TcoPlan *plan;
+
+	decision->plans = repalloc(decision->plans, (decision->plan_count + 1) * sizeof(TcoPlan));
+	plan = &decision->plans[decision->plan_count++];
+	*plan = (TcoPlan){.name = name,
+					  .kind = kind,
+					  .slice = tco_read_chips(decision->options, "slice", 1),
+					  .rate = TCO_NONE,
+					  .speed = TCO_NONE,
+					  .setup = TCO_NONE,
+					  .upkeep = TCO_NONE};
+	for (int i = 0; i < TCO_ASSUMPTIONS; i++)
+		plan->assumption[i] = i;
+	return plan;
+}
+
+/* The variable with a name, which is added with a base of 0 if it is new.  It now applies. */
 int
-tco_commitment_months(int term, int horizon)
+tco_decision_variable(TcoDecision *decision, const char *name, TcoAssumptionKind kind, int plan)
 {
-	return Max(horizon / term, 1) * term;
-}
+	int i = 0;
 
-/* Fill in empty terms for a commitment.  What is owed beyond the horizon counts at its end. */
-static void
-commitment_terms(const TcoOutcome *outcome, const TcoScenario *scenario, const TcoPlanInfo *plan,
-				 TcoTerms *terms)
-{
-	int months = outcome->decision->months;
-	TcoFixed monthly = 0;
-
-	terms->unit_chips = 1;
-	terms->availability = TCO_ONE;
-	for (int m = 1; m <= tco_commitment_months(plan->term, months); m++)
+	while (i < decision->variable_count && strcmp(decision->variables[i].name, name) != 0)
+		i++;
+	if (i == decision->variable_count)
 	{
-		if (m % plan->term == 1)
-			monthly = tco_fixed_mul(scenario->value[plan->rate] * TCO_HOURS_PER_MONTH,
-									tco_grown(scenario, TCO_RENT_GROWTH, tco_year_of(m)));
-		terms->sized[Min(m, months)] += tco_fixed_mul(monthly, outcome->discount[m]);
-		if (m <= months)
-		{
-			terms->serving[m] = TCO_ONE;
-			terms->gain[m] = outcome->rent[m];
-		}
+		decision->variable_count++;
+		decision->variables = repalloc(decision->variables, (i + 1) * sizeof(TcoVariable));
+		decision->base = repalloc(decision->base, (i + 1) * sizeof(TcoFixed));
+		decision->base[i] = 0;
 	}
+	decision->variables[i] = (TcoVariable){name, kind, plan, true, true};
+	return i;
 }
 
-/* Add a share of the cluster's outlays, at idle draw and not yet discounted, for a lead time. */
-static void
-add_outlays(TcoPurchase *purchase, const TcoScenario *scenario, int lead, TcoFixed share,
-			TcoTerms *terms)
+/* Do the options or the ranges have a key? */
+bool
+tco_decision_mentions(const TcoDecision *decision, const char *key)
 {
-	tco_purchase_outlays(purchase, scenario, lead, 0);
-	for (int i = 0; i < purchase->outlay_count; i++)
-	{
-		const TcoOutlay *outlay = &purchase->outlays[i];
-		TcoFixed *column = outlay->fixed ? terms->fixed : terms->sized;
-		TcoFixed amount = tco_fixed_mul(outlay->amount, share);
-
-		for (int m = outlay->first_month; m <= outlay->last_month; m++)
-			column[m] += amount;
-	}
-	for (int m = lead + 1; m <= purchase->months; m++)
-		terms->serving[m] += share;
+	return tco_object_get(decision->options, key) != NULL ||
+		   (decision->ranges.container != NULL && tco_object_get(decision->ranges, key) != NULL);
 }
 
-/* Fill in empty terms for owning.  A lead time between two whole months is a blend of both. */
-static void
-owning_terms(const TcoOutcome *outcome, const TcoScenario *scenario, TcoTerms *terms)
+/* The number of chips under a key. */
+int32
+tco_read_chips(TcoObject object, const char *key, int32 fallback)
 {
-	TcoPurchase *purchase = outcome->decision->purchase;
-	const TcoFixed *assumed = scenario->value;
-	TcoFixed lead = Min(assumed[TCO_LEAD_MONTHS], purchase->months * TCO_ONE);
-	TcoFixed down =
-		assumed[TCO_MAINTENANCE_DOWNTIME] + tco_purchase_failure_downtime(purchase, scenario);
-	TcoFixed extra_power =
-		tco_fixed_mul(purchase->busy_kwh - purchase->idle_kwh, assumed[TCO_POWER_PRICE]);
-
-	terms->unit_chips = purchase->chips;
-	terms->availability = Max(TCO_ONE - down, 0);
-	add_outlays(purchase, scenario, (int) (lead / TCO_ONE), TCO_ONE - lead % TCO_ONE, terms);
-	if (lead % TCO_ONE != 0)
-		add_outlays(purchase, scenario, (int) (lead / TCO_ONE) + 1, lead % TCO_ONE, terms);
-
-	for (int m = 1; m <= purchase->months; m++)
-	{
-		TcoFixed gain;
-
-		if (m > 1 && m % MONTHS_PER_YEAR == 1)
-			extra_power = tco_fixed_mul(extra_power, TCO_ONE + assumed[TCO_POWER_GROWTH]);
-		terms->fixed[m] = tco_fixed_mul(terms->fixed[m], outcome->discount[m]);
-		terms->sized[m] = tco_fixed_mul(terms->sized[m], outcome->discount[m]);
-
-		/* Where renting costs less than the power to work, the chips stay idle. */
-		gain = outcome->rent[m] - tco_fixed_mul(extra_power, outcome->discount[m]);
-		if (gain < 0)
-			terms->serving[m] = 0;
-		terms->gain[m] = tco_fixed_mul(gain, terms->serving[m]);
-	}
+	return tco_check_chips(tco_object_number(object, key, TCO_COUNT, tco_int(fallback)),
+						   tco_object_path(object, key));
 }
 
-/* Work out the terms of a plan that has chips. */
-static void
-evaluate_terms(TcoOutcome *outcome, const TcoScenario *scenario, TcoPlan plan)
-{
-	TcoTerms *terms = &outcome->terms[plan];
-	int months = outcome->decision->months;
-
-	for (int m = 0; m <= months; m++)
-		terms->fixed[m] = terms->sized[m] = terms->serving[m] = terms->gain[m] = 0;
-	if (plan == TCO_OWN)
-		owning_terms(outcome, scenario, terms);
-	else
-		commitment_terms(outcome, scenario, &tco_plans[plan], terms);
-
-	terms->fixed_total = terms->sized_total = 0;
-	for (int m = 0; m <= months; m++)
-	{
-		terms->fixed_total += terms->fixed[m];
-		terms->sized_total += terms->sized[m];
-	}
-}
-
-/* The chip-hours that a plan of a size could cover in a month from 1, were it serving. */
-TcoFixed
-tco_outcome_covered(const TcoOutcome *outcome, TcoPlan plan, int month, int32 chips)
-{
-	return tco_demand_covered(&outcome->decision->demand, month,
-							  &outcome->scale[tco_year_of(month)],
-							  outcome->terms[plan].availability * chips);
-}
-
-/* The present value of the rent that a plan of a size saves in a month. */
-static TcoFixed
-rent_saved(const TcoOutcome *outcome, TcoPlan plan, int month, int32 chips)
-{
-	TcoFixed gain = outcome->terms[plan].gain[month];
-
-	return gain != 0 ? tco_fixed_mul(gain, tco_outcome_covered(outcome, plan, month, chips)) : 0;
-}
-
-/* The present cost of a plan at a size. */
-static TcoFixed
-cost_at(const TcoOutcome *outcome, TcoPlan plan, int32 chips)
-{
-	const TcoTerms *terms = &outcome->terms[plan];
-	TcoFixed cost = outcome->cost[TCO_ON_DEMAND] + terms->fixed_total +
-					tco_fixed_scale(terms->sized_total, chips, terms->unit_chips);
-
-	for (int m = 1; m <= outcome->decision->months; m++)
-		cost -= rent_saved(outcome, plan, m, chips);
-	return cost;
-}
-
-/* What a plan at its size costs in one month beyond renting on demand, as a present value. */
-TcoFixed
-tco_outcome_excess(const TcoOutcome *outcome, TcoPlan plan, int month)
-{
-	const TcoTerms *terms = &outcome->terms[plan];
-	int32 chips = outcome->chips[plan];
-
-	if (plan == TCO_ON_DEMAND)
-		return 0;
-	return terms->fixed[month] + tco_fixed_scale(terms->sized[month], chips, terms->unit_chips) -
-		   rent_saved(outcome, plan, month, chips);
-}
-
-/* The slices that cover the highest hour of any year, and at least one. */
-static int32
-slices_for_peak(const TcoOutcome *outcome, TcoPlan plan)
-{
-	const TcoDecision *decision = outcome->decision;
-	TcoFixed factor =
-		Max(outcome->scale[0].factor, outcome->scale[tco_year_of(decision->months)].factor);
-	TcoFixed capacity = outcome->terms[plan].availability * decision->slice;
-	TcoFixed peak = tco_fixed_mul(decision->demand.peak, factor);
-
-	if (capacity == 0 || peak == 0)
-		return 1;
-	return (int32) Min((peak + capacity - 1) / capacity, TCO_MAX_CHIPS / decision->slice);
-}
-
-/* The cheapest size of at least one slice; among equals, the smallest. */
-static int32
-best_size(const TcoOutcome *outcome, TcoPlan plan)
-{
-	int32 slice = outcome->decision->slice;
-	int32 low = 1;
-	int32 high = slices_for_peak(outcome, plan);
-
-	while (low < high)
-	{
-		int32 middle = low + (high - low) / 2;
-		TcoFixed saved =
-			cost_at(outcome, plan, middle * slice) - cost_at(outcome, plan, (middle + 1) * slice);
-
-		if (tco_fixed_round(saved, TCO_MONEY_UNIT) > 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low * slice;
-}
-
-/* Work out every plan that has a price, at its given size or, where that is 0, at its best. */
+/* Give a plan its cluster, and warn if that went into service before the day of the decision. */
 void
-tco_outcome_evaluate(TcoOutcome *outcome, const TcoScenario *scenario, const int32 *given_chips)
+tco_plan_buy(TcoPlan *plan, const TcoCluster *cluster, int months, TimestampTz at)
 {
-	CHECK_FOR_INTERRUPTS();
-	evaluate_on_demand(outcome, scenario);
-	for (TcoPlan plan = TCO_ON_DEMAND + 1; plan < TCO_PLANS; plan++)
-	{
-		if (outcome->decision->unpriced[plan] != NULL)
-			continue;
-		evaluate_terms(outcome, scenario, plan);
-		outcome->chips[plan] = given_chips[plan] > 0 ? given_chips[plan] : best_size(outcome, plan);
-		outcome->cost[plan] = cost_at(outcome, plan, outcome->chips[plan]);
-	}
+	plan->purchase = tco_purchase(cluster, months);
+	plan->is_in_service =
+		cluster->has_in_service && ((int128) cluster->in_service + 1) * USECS_PER_DAY <= at;
+	if (plan->is_in_service)
+		ereport(
+			WARNING, errcode(ERRCODE_WARNING),
+			errmsg("the cluster is already in service, but \"%s\" prices it as a new purchase",
+				   plan->name),
+			errhint("Use tco.keep_or_retire(), which ignores the money that is already spent."));
+}
 
-	/* Plans are compared as they are shown. */
-	for (TcoPlan plan = 0; plan < TCO_PLANS; plan++)
+/* Does the cost of a purchase depend on an assumption that describes a cluster? */
+bool
+tco_purchase_assumes(const TcoPurchase *purchase, TcoAssumption assumption)
+{
+	const TcoCluster *cluster = purchase->cluster;
+
+	switch (assumption)
 	{
-		outcome->unrounded_cost[plan] = outcome->cost[plan];
-		outcome->cost[plan] = tco_fixed_round(outcome->cost[plan], TCO_MONEY_UNIT);
+		case TCO_CAPEX_FACTOR:
+			return cluster->capex_count > 0;
+		case TCO_OPEX_FACTOR:
+			return cluster->opex_count > 0;
+		case TCO_RESALE_FACTOR:
+			return purchase->has_resale;
+		case TCO_POWER_PRICE:
+		case TCO_POWER_GROWTH:
+			return cluster->power != NULL;
+		case TCO_FAILURE_RATE:
+			return cluster->failures != NULL;
+		case TCO_SETUP_COST:
+		case TCO_PRICE_GROWTH:
+		case TCO_MAINTENANCE_DOWNTIME:
+		case TCO_LEAD_MONTHS:
+			return true;
+		default:
+			return false;
 	}
 }
 
-/* The cheapest plan but one, which may be TCO_PLANS; among equals, the one that binds least. */
-TcoPlan
-tco_outcome_cheapest(const TcoOutcome *outcome, TcoPlan except)
+/* Why a purchase has no price, or NULL. */
+const char *
+tco_purchase_unpriced(const TcoPurchase *purchase)
 {
-	TcoPlan best = except == TCO_ON_DEMAND ? TCO_OWN : TCO_ON_DEMAND;
+	const TcoCluster *cluster = purchase->cluster;
 
-	for (TcoPlan plan = 0; plan < TCO_PLANS; plan++)
-	{
-		TcoFixed dearer = outcome->cost[plan] - outcome->cost[best];
-
-		if (plan != except && outcome->decision->unpriced[plan] == NULL &&
-			(dearer < 0 || (dearer == 0 && plan < best)))
-			best = plan;
-	}
-	return best;
+	if (cluster->capex_count == 0 && cluster->opex_count == 0 && cluster->power == NULL)
+		return "the cluster has no capex, opex or power, so the price of owning is missing";
+	return NULL;
 }
 
-/* How much less a plan costs than the cheapest other one. */
-TcoFixed
-tco_outcome_margin(const TcoOutcome *outcome, TcoPlan plan)
+/* Refuse a value for a variable that would silently change nothing. */
+void
+tco_decision_check_applies(const TcoDecision *decision, int variable, const char *path)
 {
-	return outcome->cost[tco_outcome_cheapest(outcome, plan)] - outcome->cost[plan];
+	if (!decision->variables[variable].applies)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("%s.%s has no effect on this decision", path,
+					   decision->variables[variable].name),
+				decision->has_choices
+					? errhint("It must describe exactly one choice. Name that choice, as in "
+							  "\"renew.rate\".")
+					: errhint("The cluster, the catalog or the demand has nothing that it would "
+							  "change."));
+}
+
+/* Refuse an unknown key in the options or the ranges. */
+static void
+check_keys(const TcoDecision *decision)
+{
+	const char **keys =
+		palloc0((decision->variable_count + decision->plan_count + 6) * sizeof(char *));
+	JsonbValue object = {.type = jbvBinary, .val.binary.data = decision->ranges.container};
+	int count = 0;
+
+	for (int i = 0; i < decision->variable_count; i++)
+		keys[count++] = decision->variables[i].name;
+	if (decision->ranges.container != NULL)
+	{
+		tco_object_open(&object, "ranges", keys);
+		keys[count++] = "cases";
+		keys[count++] = "seed";
+	}
+	keys[count++] = "horizon";
+	keys[count++] = "slice";
+	keys[count++] = "existing";
+	for (int i = 0; i < decision->plan_count; i++)
+	{
+		if (decision->plans[i].chips_key != NULL)
+			keys[count++] = decision->plans[i].chips_key;
+	}
+	object.val.binary.data = decision->options.container;
+	tco_object_open(&object, "options", keys);
+}
+
+/* The whole number of months under a key, but no more than the horizon. */
+static int
+read_month(TcoObject item, const char *key, int fallback, int horizon)
+{
+	Numeric month = tco_object_number(item, key, TCO_NON_NEGATIVE, tco_int(fallback));
+
+	if (tco_places(month) > 0)
+		tco_reject(tco_object_path(item, key), "a whole number", tco_decimal_text(month),
+				   "It counts months from the start of the horizon.");
+	return (int) (tco_fixed(tco_min(month, tco_int(horizon)), key) / TCO_ONE);
+}
+
+/* Add an item of the capacity that is held already. */
+static void
+add_existing(TcoDecision *decision, TcoObject item)
+{
+	int from = read_month(item, "from_month", 0, decision->months);
+	int to = read_month(item, "to_month", decision->months, decision->months);
+	TcoFixed speed = TCO_ONE;
+	TcoFixed chips = 0;
+
+	tco_object_require(item, "chips", "512");
+	tco_value_read(item, "chips", TCO_IS_AMOUNT, &chips);
+	tco_value_read(item, "speed", TCO_IS_SPEED, &speed);
+	if (to < from)
+		tco_reject(tco_object_path(item, "to_month"), "at least from_month", psprintf("%d", to),
+				   "Both count months from the start of the horizon.");
+	chips = tco_fixed_mul(chips, speed);
+	for (int m = from + 1; m <= to; m++)
+		decision->existing[m] = tco_fixed_add(decision->existing[m], chips);
+}
+
+/* Read the capacity that is held already. */
+static void
+read_existing(TcoDecision *decision)
+{
+	JsonbValue *value = tco_object_get(decision->options, "existing");
+	JsonbContainer *items;
+
+	if (value == NULL)
+		return;
+	items = tco_array_open(value, "options.existing", MAX_EXISTING);
+	for (uint32 i = 0; i < JsonContainerSize(items); i++)
+		add_existing(decision, tco_object_open(getIthJsonbValueFromContainer(items, i),
+											   psprintf("options.existing[%u]", i), existing_keys));
+}
+
+/* Read a variable's base value from its option and then its range.  A rate gives a plan a price. */
+static void
+read_base(TcoDecision *decision, int index)
+{
+	TcoVariable *variable = &decision->variables[index];
+	TcoObject ranges = decision->ranges;
+	JsonbValue *range = ranges.container != NULL ? tco_object_get(ranges, variable->name) : NULL;
+	TcoFixed *base = &decision->base[index];
+	bool has_option = tco_value_read(decision->options, variable->name, variable->kind, base);
+	bool has_base =
+		range != NULL &&
+		tco_value_read(tco_object_open(range, tco_object_path(ranges, variable->name), range_keys),
+					   "base", variable->kind, base);
+
+	if ((has_option || has_base) && variable->plan != TCO_NONE &&
+		decision->plans[variable->plan].rate == index)
+	{
+		variable->applies = true;
+		decision->plans[variable->plan].unpriced = NULL;
+	}
+	if (has_option)
+		tco_decision_check_applies(decision, index, "options");
+}
+
+/* What renting needs beforehand: 0 for nothing, 1 for upkeep alone, and 2 for set-up. */
+static int
+preparation(const TcoDecision *decision, const TcoPlan *plan)
+{
+	if (tco_value_or(decision->base, plan->setup, 0) > 0)
+		return 2;
+	return tco_value_or(decision->base, plan->upkeep, 0) > 0;
+}
+
+/* Mark the rented plans that need least beforehand, and return why none will do, or NULL. */
+static const char *
+mark_overflow(TcoDecision *decision)
+{
+	int least = PG_INT32_MAX;
+	bool has_overflow = false;
+
+	for (int i = 0; i < decision->plan_count; i++)
+	{
+		const TcoPlan *plan = &decision->plans[i];
+
+		if (plan->unpriced == NULL && plan->kind == TCO_RENT)
+			least = Min(least, preparation(decision, plan));
+		has_overflow |= plan->unpriced == NULL && plan->kind != TCO_RENT;
+	}
+	for (int i = 0; i < decision->plan_count; i++)
+	{
+		TcoPlan *plan = &decision->plans[i];
+
+		plan->takes_overflow = plan->unpriced == NULL && plan->kind == TCO_RENT &&
+							   preparation(decision, plan) == least;
+	}
+	if (least < 2 || (least == 2 && !has_overflow))
+		return NULL;
+	if (!decision->has_choices)
+		return decision->plans[0].unpriced;
+	return "the price of the overflow is missing: add a rent choice that has a price and needs no "
+		   "set-up";
+}
+
+/* Why there is nothing to serve, or NULL. */
+static const char *
+why_no_work(const TcoDecision *decision)
+{
+	const TcoFixed *base = decision->base;
+
+	if (decision->demand.peak == 0 || base[TCO_DEMAND_FACTOR] == 0 ||
+		(decision->demand.months == NULL && base[TCO_FLAT_UTILIZATION] == 0))
+		return "there is no demand";
+	for (int m = 1; m <= decision->months; m++)
+	{
+		TcoDemandScale scale = tco_demand_scale(base, tco_year_of(m));
+
+		if (tco_demand_covered(&decision->demand, m, &scale, decision->existing[m]) <
+			tco_demand_total(&decision->demand, m, &scale))
+			return NULL;
+	}
+	return "the existing capacity covers all the demand";
+}
+
+/* Apply the options to a decision that has its plans, and see whether it can have a verdict. */
+void
+tco_decision_finish(TcoDecision *decision)
+{
+	const char *no_overflow;
+	const char *no_work;
+
+	check_keys(decision);
+	read_existing(decision);
+	for (int i = 0; i < decision->variable_count; i++)
+		read_base(decision, i);
+	for (int i = 0; i < decision->plan_count; i++)
+	{
+		TcoPlan *plan = &decision->plans[i];
+
+		if (plan->chips_key != NULL)
+			plan->given_chips =
+				tco_read_chips(decision->options, plan->chips_key, plan->given_chips);
+	}
+
+	no_overflow = mark_overflow(decision);
+	no_work = why_no_work(decision);
+	if (no_work != NULL)
+		decision->undecided = no_work;
+	else if (decision->undecided == NULL)
+		decision->undecided = no_overflow;
 }

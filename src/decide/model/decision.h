@@ -1,9 +1,9 @@
 /*
  * decision.h
- *	  Buy, commit or rent: the question as it was asked, and what each plan costs in a scenario.
+ *	  The question of a decision: the demand, the plans that could serve it, and what is assumed.
  *
- * Every plan delivers the same work.  It serves what its own chips can, and rents the rest on
- * demand.
+ * Every number that may be moved is a variable, and a case is an array with a value for each.  The
+ * first TCO_ASSUMPTIONS variables are those of scenario.h.  The others belong to one plan each.
  */
 #ifndef TCO_DECISION_H
 #define TCO_DECISION_H
@@ -11,99 +11,84 @@
 #include "decide/model/demand.h"
 #include "decide/model/purchase.h"
 
-/* In the order of how much each binds you. */
-typedef enum TcoPlan
-{
-	TCO_ON_DEMAND,
-	TCO_COMMIT_1Y,
-	TCO_COMMIT_3Y,
-	TCO_OWN,
-	TCO_PLANS
-} TcoPlan;
+/* In place of the index of a plan or a variable. */
+#define TCO_NONE (-1)
 
-typedef struct TcoPlanInfo
+/* In the order of how much each binds you. */
+typedef enum TcoPlanKind
+{
+	TCO_RENT,
+	TCO_COMMIT,
+	TCO_BUY
+} TcoPlanKind;
+
+typedef struct TcoVariable
 {
 	const char *name;
-	TcoAssumption rate; /* of a plan that is rented */
-	int term;			/* in months, of a commitment */
-} TcoPlanInfo;
+	TcoAssumptionKind kind;
+	int plan;		  /* the only plan that it describes, or TCO_NONE */
+	bool applies;	  /* does it have any effect here? */
+	bool is_searched; /* for a switching value, if it applies */
+} TcoVariable;
 
-extern const TcoPlanInfo tco_plans[TCO_PLANS];
-
-/* The arguments that every function of a decision starts with.  Its options come last. */
-enum
+typedef struct TcoPlan
 {
-	TCO_ARG_CLUSTER,
-	TCO_ARG_CATALOG,
-	TCO_ARG_PROVIDER,
-	TCO_ARG_REGION,
-	TCO_ARG_DEMAND,
-	TCO_DECISION_ARGS
-};
+	const char *name;
+	TcoPlanKind kind;
+	int term;			   /* of a commitment, in months */
+	int lead;			   /* the months before a commitment starts */
+	TcoPurchase *purchase; /* of a plan that buys */
+	const char *chips_key; /* the option that sets its size, or NULL */
+	int32 given_chips;	   /* 0 to search for the best size */
+	int32 slice;		   /* a size that is searched for is a multiple of this */
+	bool takes_overflow;   /* may it serve what other plans cannot? */
+	bool is_in_service;	   /* has its cluster been bought already? */
+	bool is_offered;	   /* was it listed, or has the catalog a price for it at any time? */
+	const char *unpriced;  /* why it cannot be compared, or NULL */
+
+	/* Its variables.  Without one, the speed is 1 and an amount is 0. */
+	int rate;
+	int speed;
+	int setup;
+	int upkeep;
+	int assumption[TCO_ASSUMPTIONS];
+} TcoPlan;
 
 typedef struct TcoDecision
 {
-	TcoPurchase *purchase;
-	TcoDemand demand;
-	int months;
 	TcoObject options;
-	TcoScenario base;
-	bool applies[TCO_ASSUMPTIONS];	 /* does it have any effect here? */
-	int32 slice;					 /* a size that is searched for is a multiple of this */
-	int32 given_chips[TCO_PLANS];	 /* 0 to search for the best size */
-	const char *unpriced[TCO_PLANS]; /* why a plan cannot be compared, or NULL */
-	const char *undecided;			 /* why none can, or NULL */
+	TcoObject ranges; /* its container is NULL unless this is a simulation */
+	int months;
+	const char *currency;
+	TcoDemand demand;
+	TcoFixed existing[TCO_MAX_MONTHS + 1]; /* the reference chips held already, by month */
+	TcoPlan *plans;						   /* those that bind least come first */
+	int plan_count;
+	TcoVariable *variables;
+	TcoFixed *base;
+	int variable_count;
+	bool has_choices;	   /* were the plans listed, and not taken from a catalog? */
+	const char *left_out;  /* a note on the offers that are not compared, or NULL */
+	const char *undecided; /* why no plan can be chosen, or NULL */
 } TcoDecision;
 
-/* A plan's present values by month.  Its chips are all that it adds to renting on demand. */
-typedef struct TcoTerms
-{
-	TcoFixed fixed[TCO_MAX_MONTHS + 1];	  /* paid at any size */
-	TcoFixed sized[TCO_MAX_MONTHS + 1];	  /* paid for every unit_chips */
-	TcoFixed serving[TCO_MAX_MONTHS + 1]; /* the share of the month in which its chips take work */
-	TcoFixed gain[TCO_MAX_MONTHS + 1];	  /* saved by a chip-hour that they could cover */
-	TcoFixed fixed_total;
-	TcoFixed sized_total;
-	int32 unit_chips;
-	TcoFixed availability;
-} TcoTerms;
+extern TcoDecision *tco_decision_create(Jsonb *options, Jsonb *ranges);
+extern TcoPlan *tco_decision_add_plan(TcoDecision *decision, const char *name, TcoPlanKind kind);
+extern int tco_decision_variable(TcoDecision *decision, const char *name, TcoAssumptionKind kind,
+								 int plan);
+extern bool tco_decision_mentions(const TcoDecision *decision, const char *key);
+extern int32 tco_read_chips(TcoObject object, const char *key, int32 fallback);
+extern void tco_plan_buy(TcoPlan *plan, const TcoCluster *cluster, int months, TimestampTz at);
+extern bool tco_purchase_assumes(const TcoPurchase *purchase, TcoAssumption assumption);
+extern const char *tco_purchase_unpriced(const TcoPurchase *purchase);
+extern void tco_decision_finish(TcoDecision *decision);
+extern void tco_decision_check_applies(const TcoDecision *decision, int variable, const char *path);
 
-/* One scenario of a decision, worked out.  It can be used again for another. */
-typedef struct TcoOutcome
-{
-	const TcoDecision *decision;
-	TcoDemandScale scale[TCO_MAX_YEARS];
-	TcoFixed discount[TCO_MAX_MONTHS + 1];
-	TcoFixed rent[TCO_MAX_MONTHS + 1];
-	TcoTerms terms[TCO_PLANS];
-	int32 chips[TCO_PLANS];
-	TcoFixed cost[TCO_PLANS]; /* rounded as it is shown */
-	TcoFixed unrounded_cost[TCO_PLANS];
-} TcoOutcome;
-
-/* decision_input.c */
-extern TcoDecision *tco_decision_read(FunctionCallInfo fcinfo, bool flat,
-									  const char *const *more_options);
-extern void tco_decision_assume(TcoDecision *decision, TcoAssumption assumption, TcoFixed value);
-extern void tco_decision_check_applies(const TcoDecision *decision, TcoAssumption assumption,
-									   const char *path);
-
-/* decision.c */
-extern TcoOutcome *tco_outcome_create(const TcoDecision *decision);
-extern void tco_outcome_evaluate(TcoOutcome *outcome, const TcoScenario *scenario,
-								 const int32 *given_chips);
-extern TcoPlan tco_outcome_cheapest(const TcoOutcome *outcome, TcoPlan except);
-extern TcoFixed tco_outcome_margin(const TcoOutcome *outcome, TcoPlan plan);
-extern TcoFixed tco_outcome_covered(const TcoOutcome *outcome, TcoPlan plan, int month,
-									int32 chips);
-extern TcoFixed tco_outcome_excess(const TcoOutcome *outcome, TcoPlan plan, int month);
-extern int tco_commitment_months(int term, int horizon);
-
-/* The chip-hours wanted in a month from 1. */
+/* The value of a plan's variable in a case. */
 static inline TcoFixed
-tco_outcome_wanted(const TcoOutcome *outcome, int month)
+tco_value_or(const TcoFixed *values, int variable, TcoFixed fallback)
 {
-	return tco_demand_total(&outcome->decision->demand, month, &outcome->scale[tco_year_of(month)]);
+	return variable != TCO_NONE ? values[variable] : fallback;
 }
 
 #endif /* TCO_DECISION_H */

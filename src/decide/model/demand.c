@@ -45,12 +45,15 @@ tco_demand_read(Datum series, int months)
 	return demand;
 }
 
-/* Prepare a factor on demand.  Only a flat demand uses the utilization. */
+/* What the assumptions make of the demand of a year from 0. */
 TcoDemandScale
-tco_demand_scale(TcoFixed factor, TcoFixed utilization)
+tco_demand_scale(const TcoFixed *assumed, int year)
 {
+	TcoFixed factor = tco_fixed_mul(assumed[TCO_DEMAND_FACTOR],
+									tco_fixed_power(TCO_ONE + assumed[TCO_DEMAND_GROWTH], year));
+
 	return (TcoDemandScale){factor, factor > 0 ? TCO_ONE * TCO_ONE / factor : 0,
-							utilization * TCO_HOURS_PER_MONTH};
+							assumed[TCO_FLAT_UTILIZATION] * TCO_HOURS_PER_MONTH};
 }
 
 /* The chip-hours wanted in a month. */

@@ -31,7 +31,7 @@ typedef struct TcoDemandScale
 } TcoDemandScale;
 
 extern TcoDemand tco_demand_read(Datum series, int months);
-extern TcoDemandScale tco_demand_scale(TcoFixed factor, TcoFixed utilization);
+extern TcoDemandScale tco_demand_scale(const TcoFixed *assumed, int year);
 extern TcoFixed tco_demand_total(const TcoDemand *demand, int month, const TcoDemandScale *scale);
 extern TcoFixed tco_demand_covered(const TcoDemand *demand, int month, const TcoDemandScale *scale,
 								   TcoFixed chips);

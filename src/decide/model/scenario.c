@@ -21,7 +21,7 @@ const TcoAssumptionInfo tco_assumptions[TCO_ASSUMPTIONS] = {
 	[TCO_CAPEX_FACTOR] = {"capex_factor", TCO_IS_AMOUNT},
 	[TCO_OPEX_FACTOR] = {"opex_factor", TCO_IS_AMOUNT},
 	[TCO_RESALE_FACTOR] = {"resale_factor", TCO_IS_AMOUNT},
-	[TCO_SETUP_COST] = {"setup_cost", TCO_IS_AMOUNT},
+	[TCO_SETUP_COST] = {"setup_cost", TCO_IS_OUTLAY},
 	[TCO_PRICE_GROWTH] = {"price_growth", TCO_IS_GROWTH},
 	[TCO_POWER_PRICE] = {"power_price", TCO_IS_AMOUNT},
 	[TCO_POWER_GROWTH] = {"power_growth", TCO_IS_GROWTH},
@@ -59,34 +59,30 @@ tco_scenario_of(const TcoCluster *cluster)
 	return scenario;
 }
 
-/* The names of all assumptions and then the other NULL-ended keys, ended by NULL. */
-const char **
-tco_assumption_keys(const char *const *others)
+/* Read and check a value of a kind, if the key is there. */
+bool
+tco_value_read(TcoObject object, const char *key, TcoAssumptionKind kind, TcoFixed *value)
 {
-	const char **keys;
-	int count = 0;
+	TcoRange range = kind == TCO_IS_SHARE ? TCO_FRACTION : TCO_NON_NEGATIVE;
+	bool has_own_check = kind == TCO_IS_GROWTH || kind == TCO_IS_SPEED;
+	Numeric number = tco_object_number(object, key, has_own_check ? TCO_ANY : range, NULL);
+	char *path = tco_object_path(object, key);
 
-	while (others[count] != NULL)
-		count++;
-	keys = palloc((TCO_ASSUMPTIONS + count + 1) * sizeof(char *));
-	for (int i = 0; i < TCO_ASSUMPTIONS; i++)
-		keys[i] = tco_assumptions[i].name;
-	memcpy(keys + TCO_ASSUMPTIONS, others, (count + 1) * sizeof(char *));
-	return keys;
+	if (number == NULL)
+		return false;
+	*value = tco_fixed(kind == TCO_IS_GROWTH ? tco_check_growth(number, path) : number, path);
+	if (kind == TCO_IS_SPEED && (*value < TCO_LEAST_SPEED || *value > TCO_MOST_SPEED))
+		tco_reject(
+			path, "from 0.001 to 1000", tco_decimal_text(number),
+			"It is the work of one chip in reference chips: 2 for a chip that is twice as fast.");
+	return true;
 }
 
-/* Read and check a value for an assumption, if the key is there. */
+/* The same for an assumption. */
 bool
 tco_assumption_read(TcoObject object, const char *key, TcoAssumption assumption, TcoFixed *value)
 {
-	TcoAssumptionKind kind = tco_assumptions[assumption].kind;
-	TcoRange range = kind == TCO_IS_SHARE ? TCO_FRACTION : TCO_NON_NEGATIVE;
-	Numeric number = tco_object_number(object, key, kind == TCO_IS_GROWTH ? TCO_ANY : range, NULL);
-	char *path = tco_object_path(object, key);
-
-	if (number != NULL)
-		*value = tco_fixed(kind == TCO_IS_GROWTH ? tco_check_growth(number, path) : number, path);
-	return number != NULL;
+	return tco_value_read(object, key, tco_assumptions[assumption].kind, value);
 }
 
 /* The worth now of 1 at the end of months 0 to "months", at an effective rate from 0 to 1. */

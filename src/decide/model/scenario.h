@@ -15,6 +15,9 @@
 #define TCO_MAX_YEARS 30
 #define TCO_MAX_MONTHS (TCO_MAX_YEARS * MONTHS_PER_YEAR)
 
+#define TCO_LEAST_SPEED (TCO_ONE / 1000)
+#define TCO_MOST_SPEED (TCO_ONE * 1000)
+
 /* These numbers pick the random streams of a simulation: add to the end only. */
 typedef enum TcoAssumption
 {
@@ -39,6 +42,9 @@ typedef enum TcoAssumption
 	TCO_ASSUMPTIONS
 } TcoAssumption;
 
+/* This assumption and those after it describe a cluster. */
+#define TCO_FIRST_OF_CLUSTER TCO_CAPEX_FACTOR
+
 /* What sort of number an assumption is. */
 typedef enum TcoAssumptionKind
 {
@@ -46,6 +52,8 @@ typedef enum TcoAssumptionKind
 	TCO_IS_SHARE,  /* from 0 to 1 */
 	TCO_IS_GROWTH, /* above -1, up to 1 */
 	TCO_IS_MONTHS, /* 0 or more */
+	TCO_IS_OUTLAY, /* 0 or more, and often 0 */
+	TCO_IS_SPEED,  /* from TCO_LEAST_SPEED to TCO_MOST_SPEED */
 } TcoAssumptionKind;
 
 typedef struct TcoAssumptionInfo
@@ -62,7 +70,8 @@ typedef struct TcoScenario
 } TcoScenario;
 
 extern TcoScenario tco_scenario_of(const TcoCluster *cluster);
-extern const char **tco_assumption_keys(const char *const *others);
+extern bool tco_value_read(TcoObject object, const char *key, TcoAssumptionKind kind,
+						   TcoFixed *value);
 extern bool tco_assumption_read(TcoObject object, const char *key, TcoAssumption assumption,
 								TcoFixed *value);
 extern void tco_discount_factors(TcoFixed annual_rate, int months, TcoFixed *factors);
