@@ -101,7 +101,7 @@ SELECT winner, string_agg(assumption, ', ' ORDER BY assumption) FILTER (WHERE as
 	bool_and(abs(pg_temp.margin(winner, more || jsonb_build_object(assumption, switching_value))) < 0.001
 		AND abs(pg_temp.margin(new_winner, more || jsonb_build_object(assumption, switching_value))) < 0.001) AS tie,
 	bool_and(pg_temp.margin(new_winner, more || jsonb_build_object(assumption, switching_value + sign(switching_value - base_value) * 1e-5)) > 0) AS after
-FROM board, (VALUES ('{}'::jsonb), ('{"ported.rate": 0.5}')) t (more), tco.switching_values(demand, choices, options || more)
+FROM board, (VALUES ('{}'::jsonb), ('{"ported.rate": 0.3}')) t (more), tco.switching_values(demand, choices, options || more)
 WHERE status = 'switches' GROUP BY winner ORDER BY winner;
 
 -- A TPU's speed is triangular from 0.4 over 0.5 to 0.9. It wins above 0.62998, with chance 0.27002^2 / 0.2 = 0.3646.
@@ -141,7 +141,7 @@ SELECT plan, split_part(reason, '; ', 2) AS caveat FROM old, tco.buy_or_rent(c, 
 SELECT bool_or(reason ~ 'keep_or_retire') AS warns FROM old, tco.buy_or_rent(c, '[]', 'p', 'r', 0.36, '2023-01-01 23:00', options);
 SELECT bool_and(reason ~ 'keep_or_retire') AS warns FROM old, tco.switching_values(c, '[]', 'p', 'r', 0.36, '2027-01-01', options);
 SELECT bool_or(reason ~ 'keep_or_retire') AS warns FROM old, tco.simulate(c, '[]', 'p', 'r', 0.36, '{}', '2027-01-01', options || '{"cases": 1}');
-SELECT name FROM old, key, tco.compare_options('{1}', choices || jsonb_build_object('name', 'A100', 'buy', c::jsonb)) WHERE reason ~ 'keep_or_retire' AND verdict = 'loses';
+SELECT name FROM old, key, tco.compare_options('{1}', choices || jsonb_build_object('name', 'A100', 'buy', c::jsonb)) WHERE reason ~ 'keep_or_retire';
 
 -- What is missing gets a reason, in all three functions.
 SELECT story, c.verdicts, c.reason, s.status, m.figures FROM key, LATERAL (VALUES

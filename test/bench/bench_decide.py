@@ -65,6 +65,31 @@ RANGES = """{
     "resale_factor": {"low": 0.3}, "power_price": {"high": 0.14}, "failure_rate": {"high": 0.09},
     "lead_months": {"low": 3, "high": 9}}"""
 
+# Two purchases, four commitments and two rentals, which make 14 pairs to mix.
+CHOICES = """jsonb_build_array(
+    jsonb_build_object('name', 'buy H100', 'buy', cluster),
+    jsonb_build_object('name', 'buy B200', 'speed', 1.9, 'buy', cluster::jsonb
+        || '{"capex": [{"per_chip": 99000, "life": "4 years", "resale_half_life": "2 years"}]}'))
+    || '[{"name": "on_demand", "rent": "7 USD/chip-hour"},
+    {"name": "commit_1y", "commit": "5 USD/chip-hour", "term": "1 year"},
+    {"name": "commit_3y", "commit": "4 USD/chip-hour", "term": "3 years"},
+    {"name": "B200 6m", "commit": "9.9 USD/chip-hour", "term": "6 months", "speed": 1.9},
+    {"name": "B200 2y", "commit": "8.1 USD/chip-hour", "term": "2 years", "speed": 1.9},
+    {"name": "TPU", "rent": "2.7 USD/chip-hour", "speed": 0.5, "setup": 50000}]'"""
+
+COMPARISON = f"demand, {CHOICES}, '{{\"annual_rate\": 0.1}}'"
+
+COMPARED = f"""
+SELECT chips, round(present_cost, 2)
+FROM question, tco.compare_options({COMPARISON}) WHERE name = 'commit_3y'"""
+
+# The largest question: 50 choices over 30 years.
+LONG_COMPARISON = """SELECT count(*) FROM question, tco.compare_options(demand, (
+    SELECT jsonb_agg(jsonb_build_object(
+        'name', n::text, 'commit', 3 - n / 100.0 || ' USD/chip-hour', 'term', n || ' months'))
+    FROM generate_series(1, 49) n) || '{"name": "rent", "rent": "4 USD/chip-hour"}',
+    '{"horizon": "30 years"}')"""
+
 COMMITMENT = "SELECT (tco.commitment_agg(chips, 1.2, 0.8)).saving::numeric(20, 2) FROM long_use"
 
 COMMITMENT_IN_SQL = """
@@ -108,11 +133,11 @@ def milliseconds(seconds):
     return f"{seconds * 1000:.0f} ms"
 
 
-def cancel_simulation(session):
-    """Cancels a long simulation. Returns the seconds to stop, and the memory gained meanwhile."""
+def cancel(session, query):
+    """Cancels a long query. Returns the seconds to stop, and the memory gained meanwhile."""
     other = Session()
     waiting = threading.Thread(target=session.run, args=(f"""DO $$BEGIN
-        PERFORM ({simulation(100_000, 30)}); RAISE 'the simulation ended before it was cancelled';
+        PERFORM ({query}); RAISE 'the query ended before it was cancelled';
         EXCEPTION WHEN query_canceled THEN NULL; END$$""",))
     waiting.start()
     time.sleep(0.2)
@@ -143,9 +168,21 @@ def main():
     simulated, _ = session.time(simulation(CASES), 5)
     figure(f"simulate: {CASES:,} cases, 10 ranges", milliseconds(simulated),
            target("2 s for 10,000", simulated / CASES < 2 / 10_000))
-    stopped, gained = cancel_simulation(session)
+    stopped, gained = cancel(session, simulation(100_000, 30))
     figure("cancelling a simulation", milliseconds(stopped))
     figure("memory gained in 0.4 s of it", f"{gained:.1f} MB", "(128 bytes of results a case)")
+
+    heading("Eight choices over the same demand")
+    seconds, answers = race({"buy_or_rent": (session, DECISION),
+                             "compare_options": (session, COMPARED)}, 9)
+    same_answer("compare_options", *answers.values())
+    ratio = seconds["compare_options"] / seconds["buy_or_rent"]
+    figure("buy_or_rent", milliseconds(seconds["buy_or_rent"]))
+    figure("compare_options, with the best mix", milliseconds(seconds["compare_options"]))
+    figure("as a multiple of buy_or_rent", f"{ratio:.1f}", target("10", ratio <= 10))
+    switching = f"SELECT count(*) FROM question, tco.switching_values({COMPARISON})"
+    figure("their switching_values", milliseconds(session.time(switching, 3)[0]))
+    figure("cancelling 50 choices over 30 years", milliseconds(cancel(session, LONG_COMPARISON)[0]))
 
     heading(f"commitment_agg over {HOURS:,} rows")
     seconds, answers = race({"commitment_agg": (session, COMMITMENT),

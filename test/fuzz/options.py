@@ -15,7 +15,13 @@ DECISION = """{"horizon": "2 years", "slice": 2, "own_chips": 8, "annual_rate": 
     "rent_growth": -0.1, "capex_factor": 1, "opex_factor": 1, "resale_factor": 1,
     "power_price": 0.1, "power_growth": 0.02, "price_growth": 0.01, "setup_cost": 10,
     "failure_rate": 0.1, "maintenance_downtime": 0.02, "lead_months": 1.5}"""
-DECISION_SOURCES = "src/decide/model/decision_input.c", "src/decide/model/scenario.c"
+DECISION_SOURCES = "src/decide/model/decision.c", "src/decide/model/scenario.c"
+COMPARISON = """{"horizon": "2 years", "slice": 2, "demand_growth": 0.5, "c.speed": 2,
+    "existing": [{"chips": 4, "speed": 0.5, "from_month": 1, "to_month": 9}],
+    "choices": [{"name": "r", "rent": "4 USD/chip-hour"},
+    {"name": "t", "rent": "1 USD/chip-hour", "speed": 0.3, "setup": 9, "monthly_upkeep": 1},
+    {"name": "c", "commit": "2 USD/chip-hour", "term": "6 months", "lead_time": "1 month"},
+    {"name": "b", "slice": 4, "chips": 8, "buy": %s}]}""" % CLUSTER
 READER = """"encoding": "LATIN1", "delimiter": ",", "decimal_mark": ".", "date_order": "mdy",
     "time_zone": "Europe/Berlin\""""
 READER_SOURCE = "src/read/file/options.c"
@@ -55,6 +61,8 @@ TARGETS = [
             "rent_growth": {"low": -0.2, "base": 0, "high": 0.1},
             "capex_factor": {"low": 0.5, "high": 2}, "lead_months": {"high": 9}}}""",
             *DECISION_SOURCES, "src/decide/compare/simulation.c"),
+    Options("compare", f"compare_options({DEMAND}, $1::jsonb -> 'choices', $1::jsonb - 'choices')",
+            COMPARISON, *DECISION_SOURCES, "src/decide/model/choices_question.c"),
     Options("cash_flows", f"cash_flows('{CLUSTER}', '1 year', 0.1, '5 USD/chip-hour', $1)",
             '{"utilization": 0.5, "rent_growth": -0.1, "start": "2026-01-31"}',
             "src/decide/compare/cash_flows.c"),
