@@ -3,7 +3,7 @@ EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" tco.control)
 
 # These goals install the packages they lack, PGXS among them, so they cannot rely on it.
 SANDBOX_GOALS = demo psql test bench lint format dashboard test-dashboard sanitize fuzz \
-	test-versions test-packages test-buckets test-slurm test-demo dist deb freeze
+	test-versions test-packages test-buckets test-slurm test-demo reference dist deb freeze
 OTHER_GOALS = $(filter-out $(SANDBOX_GOALS),$(MAKECMDGOALS))
 
 ifneq ($(filter $(SANDBOX_GOALS),$(MAKECMDGOALS)),)

@@ -24,7 +24,17 @@ sub tidy
 	return $text;
 }
 
-foreach my $page ('README.md', glob('docs/*.md docs/*/*.md'))
+# Whether a link's file exists, and has the heading that the link names.
+sub leads_somewhere
+{
+	my ($page, $link) = @_;
+	my ($file, $anchor) = split /#/, $link;
+
+	$file = $file eq '' ? $page : dirname($page) . "/$file";
+	return -e $file && (!$anchor || grep { lc(s/[^\w -]//gr =~ tr/ /-/r) eq $anchor } slurp_file($file) =~ /^#+ (.*)/mg);
+}
+
+foreach my $page ('README.md', glob('docs/*.md docs/*/*.md docs/*/*/*.md'))
 {
 	my $source = slurp_file($page);
 	my $database = 'page' . $pages++;
@@ -50,11 +60,8 @@ foreach my $page ('README.md', glob('docs/*.md docs/*/*.md'))
 		  if @blocks && $blocks[0]{mark} eq 'text';
 	}
 
-	foreach my $target ($source =~ /\]\((?!https?:)([^)#]+)/g)
-	{
-		ok(-e (dirname($page) . "/$target"), "$page links to $target")
-		  unless $target eq 'LICENSE';
-	}
+	is(join(' ', grep { $_ ne 'LICENSE' && !leads_somewhere($page, $_) } $source =~ /\]\((?!https?:)([^)]+)/g),
+		'', "$page has no broken link");
 }
 
 done_testing();
