@@ -30,7 +30,7 @@ SELECT identity, attname AS public_column_without_a_comment
 FROM relation JOIN pg_attribute ON attrelid = oid AND attnum > 0
 WHERE schema = 'tco' AND col_description(oid, attnum) IS NULL;
 
--- The naming scheme, as docs/reference.md states it.
+-- The naming scheme, as docs/reference/conventions.md states it.
 CREATE TEMP VIEW public_column AS
 SELECT relname, attname, atttypid::regtype::text AS type FROM pg_class c JOIN pg_attribute ON attrelid = c.oid AND attnum > 0
 WHERE relnamespace = 'tco'::regnamespace AND relkind IN ('r', 'v', 'c') AND relname <> 'export_focus_result';	-- FOCUS names those

@@ -1,7 +1,7 @@
 """Prints seeded amortization cases with their exact answers, as SQL rows.
 
 It steps through each life period by period in fractions, and shares no formula with tco's closed
-forms beyond the definitions in docs/cost-model.md.
+forms beyond the definitions in docs/reference/cost-model.md.
 """
 
 import calendar

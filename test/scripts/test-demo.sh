@@ -32,6 +32,10 @@ check "a private file with an odd name: month, provider, accelerator, team, rate
 	'2026-03 | 1489.36 | 1489.36 | USD' 'aws | 1489.36 | USD | 100%' 'h100 | 1188.86 | USD | 80%' \
 	'vision | 1188.86' '(unowned) | 300.50' 'h100 | on_demand | 192.0 | 6.1920' 'unmatched accelerator spend' 'make psql BILL='
 
+demo BILL=docs/tutorial/march.csv
+mapfile -t shown < <(sed -n '/^```report/,/^```$/{/^```/!p}' README.md | tr -s ' ')
+check "the README shows a part of the real report" says "${shown[@]:?}"
+
 mkdir -p "$work/mixed/older"
 cp test/data/{aws_cur2.csv,azure_actual.csv,azure_amortized.csv,README.md} "$work/mixed"
 focus Acme 70 >"$work/mixed/older/part-1.csv"

@@ -97,7 +97,7 @@ my $export = '{"usage_start_time": "2026-03-04", "export_time": "2026-03-05", "c
 load('google', qq($export, "project": {"id": "a"}}));
 like(load('google', "$export}"), qr/\A[^\n]*ERROR: +the export overlaps.*\nDETAIL: .*\nHINT: .*\z/, 'a refusal quotes no SQL');
 
-my ($recipe) = examples('loading', 'A file on your machine', 'pgsql');
+my ($recipe) = examples('guides/bills', 'A file on your machine', 'pgsql');
 foreach my $case ([ days('mine', 1), qr/\A\z/ ], [ "no,bill\n", qr/no known layout/ ])
 {
 	my $script = $recipe =~ s/march.csv.gz/scratch_file('mine.csv', $case->[0])/er;

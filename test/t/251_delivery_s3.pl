@@ -62,7 +62,7 @@ like(filled('bucket', url => 's3://no-such-bucket')->check, qr/NoSuchBucket/, 'a
 like(filled('prefix', url => "s3://$store->{name}/pre")->check, qr/holds no bill/, 'a prefix is a whole folder');
 
 # The policy of the manual must be enough, and each of its statements needed.
-my ($policy) = slurp_file('docs/aws.md') =~ /```json\n(.*?)```/s;
+my ($policy) = slurp_file('docs/guides/aws.md') =~ /```json\n(.*?)```/s;
 my @statements = @{ decode_json($policy =~ s/acme-bills/$store->{name}/gr =~ s{exports/cur}{least}gr)->{Statement} };
 
 $export = filled('least', credentials => scratch_file('least', ''));

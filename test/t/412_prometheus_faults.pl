@@ -225,7 +225,7 @@ start_over($server->url . '/prometheus');
 like(sql("SELECT item, fix FROM tco.check_source('k8s') WHERE NOT is_ok"), qr{^server\|Set url to what comes before /api/v1}, 'a wrong path gets its fix');
 
 # The guide, on a server with one cluster: 3.5 hours at 2 USD, a quarter of them idle.
-my $guide = join '', examples('kubernetes', "From nothing to a pod's cost");
+my $guide = join '', examples('guides/kubernetes', "From nothing to a pod's cost");
 my $yesterday = sql('SELECT current_date - 1');
 
 sql('DROP EXTENSION tco; CREATE EXTENSION tco');

@@ -1,4 +1,4 @@
-# The recipes under "Schedules" in docs/reports.md, as they stand there.
+# The recipes under "Schedules" in docs/reference/reports.md, as they stand there.
 use strict;
 use warnings;
 
@@ -7,7 +7,7 @@ use TcoTest;
 use Test::More;
 
 my $node = new_node('schedules');
-my $page = slurp_file('docs/reports.md');
+my $page = slurp_file('docs/reference/reports.md');
 
 # A cluster that has cost 240 a day since the start of last month, with a label from a prankster.
 $node->safe_psql(

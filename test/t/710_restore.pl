@@ -1,4 +1,4 @@
-# The backups of docs/install.md bring a full database back on another server.
+# The backups of docs/guides/install.md bring a full database back on another server.
 use strict;
 use warnings;
 
@@ -34,7 +34,7 @@ sub shell_ok
 	$node->command_checks_all([ 'sh', '-ec', "cd '$folder'; $commands" ], 0, [], [qr/\A\z/], $name);
 }
 
-my ($backup, $restore) = examples('install', 'Backup and restore', 'sh');
+my ($backup, $restore) = examples('guides/install', 'Backup and restore', 'sh');
 shell_ok($source, $backup =~ s/\bmydb\b(?!\.)/postgres/gr, 'the parallel dump of the manual');
 shell_ok($target, $restore =~ s/^psql (.*)roles.sql(.*)/grep -v "^CREATE ROLE \$(id -un);" roles.sql | psql -q $1-$2/mr,
 	'its parallel restore');
@@ -46,7 +46,7 @@ $source->sql('CREATE ROLE keeper LOGIN; ALTER DATABASE postgres OWNER TO keeper;
 	  . 'GRANT SELECT ON ALL TABLES IN SCHEMA public TO keeper');
 $source->command_checks_all([qw(pg_dump -U keeper postgres)], 1, [], [qr/permission denied|lack SELECT privilege/],
 	'an owner without access cannot dump');
-$source->sql(examples('install', 'Backup and restore'));
+$source->sql(examples('guides/install', 'Backup and restore'));
 shell_ok($source, 'pg_dump -U keeper -Fc -f keeper.dump postgres', 'a reader can');
 $source->sql("SELECT tco.revoke_access('keeper'); REVOKE ALL ON ALL TABLES IN SCHEMA public FROM keeper");
 $target->sql('CREATE ROLE keeper');

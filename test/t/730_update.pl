@@ -17,7 +17,7 @@ my $node = $google->node('update');
 my $current = current_version();
 
 # Tables are compared before the manual's refresh, which would hide a loss in the rollups.
-my $update = (examples('install', 'Updating tco'))[0] =~ s/^CALL .*//mr;
+my $update = (examples('guides/install', 'Updating tco'))[0] =~ s/^CALL .*//mr;
 
 # Restores a release's dump twice: under its own version into "old", and under the current one into "restored".
 sub install

@@ -1,4 +1,4 @@
-# The examples of docs/shards.md: aggregates run on the shards, and give one server's digits.
+# The examples of docs/reference/several-servers.md: aggregates run on the shards, and give one server's digits.
 use strict;
 use warnings;
 
@@ -9,8 +9,8 @@ use Test::More;
 
 my %node = map { $_ => new_node($_) } qw(east west coordinator);
 my $main = $node{coordinator};
-my ($tables) = examples('shards', 'On each shard');
-my ($setting, $cost, $amortized, $grand_total) = examples('shards', 'Queries');
+my ($tables) = examples('reference/several-servers', 'On each shard');
+my ($setting, $cost, $amortized, $grand_total) = examples('reference/several-servers', 'Queries');
 
 # An example with the page's hosts replaced by the sockets of the test's servers.
 sub connected
@@ -41,7 +41,7 @@ sub shards_aggregating
 
 $_->safe_psql('postgres', 'DROP EXTENSION tco') foreach values %node;
 $node{$_}->safe_psql('postgres', $tables) foreach qw(east west);
-$main->safe_psql('postgres', connected(examples('shards', 'On the coordinator'), %node));
+$main->safe_psql('postgres', connected(examples('reference/several-servers', 'On the coordinator'), %node));
 $main->safe_psql('postgres', 'CREATE DATABASE single; CREATE DATABASE side');
 $main->safe_psql('single', $tables);
 
@@ -120,7 +120,7 @@ is(shards_aggregating($cost =~ s/site, //gr =~ s/FROM usage/FROM usage_east/r, '
 	1, 'one foreign table needs neither the setting nor the key');
 
 # The managed server has no tco, and lets the side server only read.
-my ($side_server, $side_query) = examples('shards', 'Beside Cloud SQL or RDS');
+my ($side_server, $side_query) = examples('reference/several-servers', 'Beside Cloud SQL or RDS');
 
 $node{east}->safe_psql('postgres',
 	'DROP EXTENSION tco; CREATE ROLE cost_reader LOGIN; GRANT SELECT ON usage TO cost_reader');

@@ -1,4 +1,4 @@
-# "A ledger on each server" in docs/shards.md: two servers give the figures of one that holds both estates.
+# "A ledger on each server" in docs/reference/several-servers.md: two servers give the figures of one that holds both estates.
 use strict;
 use warnings;
 
@@ -8,9 +8,9 @@ use Test::More;
 
 my %node = map { $_ => new_node($_) } qw(east west whole);
 my $whole = $node{whole};
-my ($on_each, $on_coordinator) = examples('shards', 'A ledger on each server');
-my ($daily) = examples('shards', 'Daily cost');
-my ($combined) = examples('shards', 'Showback');
+my ($on_each, $on_coordinator) = examples('reference/several-servers', 'A ledger on each server');
+my ($daily) = examples('reference/several-servers', 'Daily cost');
+my ($combined) = examples('reference/several-servers', 'Showback');
 
 my $common = q{
 	\i test/fixtures/small_estate.psql

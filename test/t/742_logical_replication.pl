@@ -1,4 +1,4 @@
-# "Logical replication" in docs/shards.md. Each subscriber is a database of its own.
+# "Logical replication" in docs/reference/several-servers.md. Each subscriber is a database of its own.
 use strict;
 use warnings;
 
@@ -12,7 +12,7 @@ my $subscriber = new_node(
 	'subscriber', 'max_replication_slots = 12', 'max_logical_replication_workers = 10', 'max_worker_processes = 14',
 	'wal_retrieve_retry_interval = 10ms', 'autovacuum = off');
 my @databases = qw(everything tco_raw without_notes);
-my ($raw_publication) = examples('shards', 'Logical replication');
+my ($raw_publication) = examples('reference/several-servers', 'Logical replication');
 my $refresh = 'CALL tco.refresh_reports()';
 my $rebuild = q{CALL tco.refresh_reports('{"rebuild": true}')};
 

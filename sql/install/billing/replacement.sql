@@ -1,5 +1,5 @@
 
--- What a new load of a bill replaces among the older loads of its source. docs/loading.md has the rules in words.
+-- What a new load of a bill replaces among the older loads of its source. docs/reference/loading.md has the rules in words.
 
 CREATE FUNCTION tco_internal.restated_time(new tco_internal.statement, old tco_internal.statement, formats text[])
 RETURNS tstzrange

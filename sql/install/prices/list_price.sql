@@ -1,6 +1,6 @@
 
 -- List prices in USD per chip-hour, host included. They are a view, not rows in a table, so that a
--- dump holds users' prices only. docs/prices.md says how they were chosen.
+-- dump holds users' prices only. docs/reference/prices.md says how they were chosen.
 --
 -- A released row is never changed or removed: that would reprice the past. The first row of a key
 -- has no valid_from. To record a change, add a row with the day it holds from; it ends the
