@@ -96,6 +96,7 @@ SELECT pg_temp.commit('block', 'acme', 'north', 32, '2 USD', 335), pg_temp.held(
 	pg_temp.commit('dark', 'acme', 'north', 64, '2 USD', 340), pg_temp.commit('far off', 'acme', 'west', 8, '2 USD', 400),
 	pg_temp.commit('spiky', 'acme', 'south', 8, '2 USD', 335), pg_temp.held('spiky', 8, 0),
 	pg_temp.commit('fading', 'acme', 'east', 8, '1 USD', 335), pg_temp.held('fading', 8, 8),
+	pg_temp.commit('too large', 'acme', 'mars', 8, repeat('9', 500) || ' USD', 335), pg_temp.held('too large', 8, 8),
 	pg_temp.own('hoppers', 8, '10000 USD', '{"accelerator": "h100"}'), pg_temp.held('hoppers', 8, 8) \g /dev/null
 UPDATE tco.cluster_use SET allocated_chip_hours = 0 WHERE cluster = 'fading' AND hour >= pg_temp.ago(15);
 UPDATE tco.commitment SET rate = '1 USD/chip-hour', upfront = 32 * 8760 WHERE name = 'block';

@@ -87,9 +87,11 @@ BEGIN ATOMIC
 		LATERAL (SELECT count(*), sum(n) FROM unnest(d.demand) n) u (hours, used),
 		tco_internal.choose_rent(rents, tco_internal.folded(c.accelerator), tco_internal.folded(c.provider), tco_internal.folded(c.region), t.currency) r,
 		coalesce(tco_internal.lack_of_use(u.hours, d.last_day), r.problem,
-			CASE WHEN own_rate IS NULL THEN format('its invoices are in another currency, and tco.exchange_rate has no current rate to %s', t.currency) END) p (problem),
+			CASE WHEN own_rate IS NULL THEN format('its invoices are in another currency, and tco.exchange_rate has no current rate to %s', t.currency)
+				WHEN greatest(own_rate, r.rent) >= 1e15 THEN 'it cannot be costed: a rate is 10^15 or more' END) p (problem),
 		tco.commitment_advice(CASE WHEN p.problem IS NULL THEN d.demand END,
-			tco.make_price(r.rent, t.currency, 'chip-hour'), tco.make_price(own_rate, t.currency, 'chip-hour'), '{"min_days": 1}') a,
+			CASE WHEN p.problem IS NULL THEN tco.make_price(r.rent, t.currency, 'chip-hour') END,
+			CASE WHEN p.problem IS NULL THEN tco.make_price(own_rate, t.currency, 'chip-hour') END, '{"min_days": 1}') a,
 		LATERAL (SELECT CASE WHEN a.status IS NULL THEN 'unknown' WHEN a.status = 'commit' THEN 'renew'
 			WHEN a.status = 'failed_backtest' THEN 'review' ELSE 'lapse' END) v (advice),
 		LATERAL (SELECT trim_scale(round(tco_internal.ratio(t.term_hours * CASE v.advice WHEN 'renew' THEN a.saving
