@@ -167,6 +167,7 @@ typedef struct TcoWords
 	const TcoName *account;
 	const TcoName *namespace;
 	const TcoName *user;
+	const TcoName *model;
 } TcoWords;
 
 typedef struct TcoEstate

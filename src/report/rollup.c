@@ -11,6 +11,7 @@
 #include "report/demand.h"
 #include "report/reconcile.h"
 #include "report/rollup.h"
+#include "report/serving.h"
 #include "report/stale.h"
 #include "report/totals.h"
 
@@ -24,6 +25,8 @@ static const TcoScan clear_day = {
 	"c AS (DELETE FROM tco_internal.daily_use WHERE day = $1), "
 	"d AS (DELETE FROM tco_internal.daily_commitment WHERE day = $1), "
 	"e AS (DELETE FROM tco_internal.daily_commitment_hour WHERE day = $1), "
+	"m AS (DELETE FROM tco_internal.daily_model WHERE day = $1), "
+	"n AS (DELETE FROM tco_internal.daily_namespace WHERE day = $1), "
 	"f AS (DELETE FROM tco_internal.daily_service WHERE day = $1) "
 	"DELETE FROM tco_internal.daily_reconciliation WHERE day = $1",
 	"d"};
@@ -363,6 +366,7 @@ tco_roll_up(TcoEngine *engine, DateADT date)
 	write_commitment_hours(day);
 	tco_roll_up_demand(day, totals);
 	write_reconciliation(day);
+	tco_write_serving(day);
 	tco_record_day(engine, day);
 	MemoryContextSwitchTo(caller);
 }

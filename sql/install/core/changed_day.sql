@@ -65,7 +65,7 @@ BEGIN ATOMIC
 	SELECT count(*) > 0 AND NOT (bool_or(relname = 'changed_day') AND bool_and(srsubstate = 'r'))
 	FROM pg_catalog.pg_subscription_rel JOIN pg_catalog.pg_class c ON c.oid = srrelid
 	WHERE relnamespace::regnamespace::text IN ('tco', 'tco_internal')
-		AND relname IN ('changed_day', 'cluster_use', 'job', 'node_down', 'telemetry_hour', 'billing_row', 'tpu_span', 'tpu_usage');
+		AND relname IN ('changed_day', 'cluster_use', 'job', 'node_down', 'telemetry_hour', 'serving_pod', 'billing_row', 'tpu_span', 'tpu_usage');
 END;
 COMMENT ON FUNCTION tco_internal.may_miss_changes() IS
 	'whether raw rows come from a publisher without its notes, or are still being copied';

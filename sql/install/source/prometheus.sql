@@ -62,18 +62,23 @@ LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SECURITY DEFINER SET search_path = pg_
 #variable_conflict use_variable
 DECLARE
 	hours numeric;
+	token_days date[];
 BEGIN
-	PERFORM tco_internal.refuse_subscribed('tco_internal.telemetry_hour', 'tco_internal.pod', 'tco.node_down');
+	PERFORM tco_internal.refuse_subscribed('tco_internal.telemetry_hour', 'tco_internal.pod', 'tco.node_down', 'tco.token_use');
 	WITH gone AS (DELETE FROM tco_internal.telemetry_hour t WHERE t.cluster = cluster AND t.source = coalesce(source, t.source) RETURNING t.hour)
 	SELECT count(DISTINCT hour) INTO hours FROM gone;
 	DELETE FROM tco.node_down d WHERE d.cluster = cluster AND d.source = coalesce(source, d.source);
+	DELETE FROM tco.token_use u WHERE u.cluster = cluster AND u.source = coalesce(source, u.source);
+	WITH gone AS (DELETE FROM tco_internal.serving_pod p WHERE p.cluster = cluster AND p.source = coalesce(source, p.source) RETURNING p.day)
+	SELECT array_agg(DISTINCT day) INTO token_days FROM gone;
+	PERFORM tco_internal.note_change('tokens', token_days);
 
 	-- A sync under a new name takes the hours that it reads again, and leaves their pods behind.
 	DELETE FROM tco_internal.pod p
 	WHERE p.cluster = cluster AND NOT EXISTS (
 		SELECT FROM tco_internal.telemetry_hour t, unnest(namespaces, pods, hpc_jobs) o (namespace, pod, hpc_job)
 		WHERE t.cluster = cluster AND (coalesce(o.hpc_job, o.pod) COLLATE "C", coalesce(o.namespace, '') COLLATE "C") = (p.name, p.namespace));
-	IF hours = 0 AND NOT FOUND THEN
+	IF hours = 0 AND token_days IS NULL AND NOT FOUND THEN
 		RAISE no_data_found USING MESSAGE = format('cluster %L has no readings%s', cluster, ' from source ' || quote_literal(source)),
 			HINT = 'Give the name under which they were synced. Jobs are deleted from tco.job, and other use from tco.cluster_use.';
 	END IF;

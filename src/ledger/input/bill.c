@@ -155,8 +155,11 @@ read_key(Reader *reader, const TcoRow *row, const TcoOrigin *origin, TcoBilledKe
 	key->plan = name_in(reader, row, PLAN);
 	key->is_metered = tco_row_has(row, METERED_COST);
 	key->is_surcharge = tco_row_bool(row, IS_SURCHARGE);
-	if (key->accelerator != NULL)
-		key->cloud = cloud_cluster_of(reader->day, key);
+	if (key->accelerator == NULL)
+		return;
+	key->cloud = cloud_cluster_of(reader->day, key);
+	key->model = tco_tag_value(&reader->day->matcher->tags, reader->day->estate->words.model,
+							   reader->day->matcher->prefixed);
 }
 
 /* The group for a key. */

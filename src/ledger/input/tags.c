@@ -122,6 +122,18 @@ tco_tags_include(const TcoTags *tags, const TcoTagKey *key, const TcoName *value
 	return false;
 }
 
+/* The value of the tag whose key has a spelling, or NULL if that is absent or empty. */
+const TcoName *
+tco_tag_value(const TcoTags *tags, const TcoName *spelling, bool prefixed)
+{
+	for (const TcoTag *tag = tags->items; tag != NULL && tag < tags->items + tags->count; tag++)
+	{
+		if ((prefixed ? tag->key->bare : tag->key->spelling) == spelling && tag->length > 0)
+			return tco_name_enter(tags->names, tag->value, tag->length);
+	}
+	return NULL;
+}
+
 /* A jsonb object from keys and values in turn.  A pair without a value is left out. */
 Jsonb *
 tco_labels(const TcoName *const *pairs, int count)

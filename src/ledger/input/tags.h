@@ -39,6 +39,7 @@ extern void tco_tags_set(TcoTags *tags, const Jsonb *object);
 extern bool tco_tag_keys_are_prefixed(const TcoName *provider);
 extern bool tco_tags_include(const TcoTags *tags, const TcoTagKey *key, const TcoName *value,
 							 bool prefixed);
+extern const TcoName *tco_tag_value(const TcoTags *tags, const TcoName *spelling, bool prefixed);
 extern Jsonb *tco_labels(const TcoName *const *pairs, int count);
 
 #endif /* TCO_TAGS_H */

@@ -201,6 +201,7 @@ billed_holder(const TcoDay *day, const TcoBilledKey *key)
 		.provider = key->provider,
 		.source = key->source,
 		.service = key->service,
+		.model = key->model,
 		.category = key->category,
 		.region = key->accelerator != NULL ? key->region : NULL,
 		.project = key->project,

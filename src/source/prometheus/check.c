@@ -13,6 +13,7 @@
 #include "source/prometheus/promql.h"
 #include "source/prometheus/read.h"
 #include "source/prometheus/store.h"
+#include "source/prometheus/tokens.h"
 
 #define MAX_LISTED 10
 
@@ -302,6 +303,8 @@ tco_prom_check(TcoSync *sync)
 		return;
 	if (!tco_sync_report(sync, "server", find_latest_hour(prom, &survey, &hour)))
 		return;
+	if (prom->options->tokens != NULL)
+		tco_sync_report(sync, "tokens", tco_prom_check_tokens(prom));
 	tco_sync_report(sync, hour > 0 ? psprintf("samples of %s", time_text(hour)) : "samples",
 					hour < tco_prom_end_time() - SECS_PER_HOUR ? tco_prom_silence(hour) : NULL);
 	if (hour == 0)

@@ -24,6 +24,8 @@ static const char *const role_keys[] = {"presence",		  "activity",
 
 static const char *const scale_keys[] = {"activity", "utilization", "power", "energy", NULL};
 
+static const char *const token_keys[] = {"input", "output", "model", "team", NULL};
+
 /* By TcoLabel, as far as options may set them. */
 static const char *const label_keys[] = {"device", "model", "node", "namespace",
 										 "pod",	   "job",	"user", NULL};
@@ -214,6 +216,51 @@ read_matchers(TcoObject given)
 	return matchers.data;
 }
 
+/* A counter of tokens, whose name is under a key or else vLLM's. */
+static TcoMetric *
+token_metric(TcoObject tokens, const char *key, TcoRole role, const char *usual)
+{
+	TcoMetric *metric = palloc(sizeof(TcoMetric));
+	const char *name = get_name(tokens, key);
+
+	*metric = (TcoMetric){role, name != NULL ? name : usual, 1};
+	return metric;
+}
+
+/* The option "tokens", which is true or an object.  NULL if it is off. */
+static const TcoPromOptions *
+read_tokens(TcoObject given, const TcoPromOptions *gpus)
+{
+	JsonbValue *value = tco_object_get(given, "tokens");
+	TcoPromOptions *options = palloc0(sizeof(TcoPromOptions));
+	TcoObject tokens;
+	char *model;
+
+	if (value == NULL || (value->type != jbvBinary && !tco_object_bool(given, "tokens", false)))
+		return NULL;
+	if (value->type != jbvBinary)
+		value = tco_document_root(tco_document_parse("{}", "tokens", 2));
+	tokens = tco_object_open(value, tco_object_path(given, "tokens"), token_keys);
+	model = get_name(tokens, "model");
+
+	options->metrics = list_make2(
+		token_metric(tokens, "input", TCO_ROLE_INPUT_TOKENS, "vllm:prompt_tokens_total"),
+		token_metric(tokens, "output", TCO_ROLE_OUTPUT_TOKENS, "vllm:generation_tokens_total"));
+	options->labels[TCO_LABEL_MODEL] = list_make1(
+		model != NULL ? checked_label(model, tco_object_path(tokens, "model")) : "model_name");
+	options->labels[TCO_LABEL_NODE] = list_make2("exported_instance", "instance");
+	options->labels[TCO_LABEL_INDEX] = list_make1("engine");
+	options->labels[TCO_LABEL_NAMESPACE] = gpus->labels[TCO_LABEL_NAMESPACE];
+	options->labels[TCO_LABEL_POD] = gpus->labels[TCO_LABEL_POD];
+	options->labels[TCO_LABEL_PLAIN_NAMESPACE] = gpus->labels[TCO_LABEL_PLAIN_NAMESPACE];
+	options->labels[TCO_LABEL_PLAIN_POD] = gpus->labels[TCO_LABEL_PLAIN_POD];
+	options->matchers = gpus->matchers;
+	options->token_team = get_name(tokens, "team");
+	if (options->token_team == NULL)
+		options->token_team = "(unowned)";
+	return options;
+}
+
 /* Read a source's options.  A bad one raises an error. */
 TcoPromOptions *
 tco_prom_options(TcoObject given)
@@ -225,5 +272,6 @@ tco_prom_options(TcoObject given)
 	options->matchers = read_matchers(given);
 	options->accelerator = get_name(given, "accelerator");
 	options->exporter_pod = get_name(given, "exporter_pod");
+	options->tokens = read_tokens(given, options);
 	return options;
 }

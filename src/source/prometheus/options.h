@@ -11,7 +11,7 @@
 
 /* The keys of a source's options that tco_prom_options() reads. */
 #define TCO_PROM_OPTION_KEYS \
-	"accelerator", "match", "metrics", "scales", "labels", "exporter_pod", "team_label"
+	"accelerator", "match", "metrics", "scales", "labels", "exporter_pod", "team_label", "tokens"
 
 /* What a metric tells.  Those before TCO_ROLE_CAPACITY come from a GPU exporter. */
 typedef enum TcoRole
@@ -29,6 +29,8 @@ typedef enum TcoRole
 	TCO_ROLE_REQUESTS,
 	TCO_ROLE_POD_TEAM,
 	TCO_ROLE_PHASE, /* read only as part of the requests */
+	TCO_ROLE_INPUT_TOKENS,
+	TCO_ROLE_OUTPUT_TOKENS,
 } TcoRole;
 
 /* What a label tells. */
@@ -68,6 +70,10 @@ typedef struct TcoPromOptions
 	const char *matchers;	  /* PromQL, each with a comma before it */
 	const char *accelerator;
 	const char *exporter_pod;
+
+	/* The same for the counters of model servers, or NULL.  Their nodes are scrape targets. */
+	const struct TcoPromOptions *tokens;
+	const char *token_team; /* for counters without a namespace */
 } TcoPromOptions;
 
 extern TcoPromOptions *tco_prom_options(TcoObject given);

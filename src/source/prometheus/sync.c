@@ -14,6 +14,7 @@
 #include "source/prometheus/read.h"
 #include "source/prometheus/store.h"
 #include "source/prometheus/sync.h"
+#include "source/prometheus/tokens.h"
 
 /* A batch has about this many hours of cards and nodes, or else one hour. */
 #define BATCH_ITEMS 8000
@@ -135,6 +136,15 @@ sync_source(TcoSync *sync)
 		failure = tco_failure_of(NULL, failure);
 		MemoryContextReset(context);
 		next += count;
+	}
+	if (failure == NULL && progress.prom->options->tokens != NULL)
+	{
+		tco_sync_report(sync, "tokens", tco_prom_sync_tokens(sync, progress.prom));
+
+		/* A server may have the counters of model servers and no GPUs, as on TPUs. */
+		if (progress.unidentified == 0 && latest_stored_hour(sync) == 0 &&
+			tco_prom_check_tokens(progress.prom) == NULL)
+			return NULL;
 	}
 	if (failure == NULL && progress.latest_hour == 0 && progress.unidentified > 0)
 		tco_sync_report(sync, "GPUs", tco_prom_unidentified(progress.unidentified));
