@@ -71,6 +71,17 @@ INSERT INTO tco.finding_snooze (name, reason) VALUES ('speech/notebook', 'kept w
 SELECT * FROM pg_temp.news();
 SELECT count(*) AS "0" FROM tco.alert WHERE is_open;
 
+-- Two spikes on a steady bill. The older is history. The newer is restated, which is no news.
+INSERT INTO tco.team_rule (priority, label) VALUES (1, 'team');
+INSERT INTO tco.manual_charge
+SELECT 'cirrus', 'Cirrus', 'Storage', current_date - n, current_date - n + 1, CASE WHEN n IN (5, 48) THEN 9000 ELSE 1000 END, 'USD', NULL, NULL,
+	'{"team": "vision"}'
+FROM generate_series(1, 80) n;
+SELECT * FROM pg_temp.news();
+SELECT current_date - day AS days_ago FROM tco.report_anomaly ORDER BY 1;
+UPDATE tco.manual_charge SET amount = 9500 WHERE amount = 9000;
+SELECT * FROM pg_temp.news();
+
 -- A team's role sees only its own.
 CREATE ROLE regress_speech;
 SELECT tco.grant_team('regress_speech', 'speech');

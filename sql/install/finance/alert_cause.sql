@@ -19,7 +19,14 @@ UNION ALL
 SELECT 'finding', ARRAY[rule, kind, project, zone, name, tpu_id::text], team, monthly_saving,
 	concat('New finding (', rule, ') for ', kind, ' ', name, ' in ' || project, ': ' || evidence, '.',
 		CASE WHEN monthly_saving > 0 THEN ' Acting would save ' || tco_internal.money_text(monthly_saving, currency) || ' a month.' END)
-FROM tco_internal.open_finding;
+FROM tco_internal.open_finding
+UNION ALL
+-- A bill that is loaded once a month brings news this old. What is older is history.
+SELECT 'anomaly', ARRAY[to_char(day::timestamp, 'YYYY-MM-DD'), team, provider, project, service, currency], team, abs(change),
+	format('Anomaly for %s on %s: %s cost %s, where %s was expected.', team, to_char(day::timestamp, 'YYYY-MM-DD'),
+		concat(provider, ' ' || service, ' in ' || project), tco_internal.money_text(cost, currency), tco_internal.money_text(expected_cost, currency))
+FROM tco.report_anomaly
+WHERE day >= tco_internal.utc_day(now()) - 45;
 COMMENT ON VIEW tco_internal.alert_cause IS 'all that calls for an alert now';
 
 -- The caller holds the lock of claim_reports(). Any role may LISTEN, so a notification holds no name and no money.
