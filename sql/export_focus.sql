@@ -38,10 +38,11 @@ FROM (VALUES ('holder', 'even'), ('apart', 'apart'), ('even', 'proportional'), (
 SELECT "x_Basis", abs(sum("EffectiveCost")) < 0.02 AS nets_out, sum(abs("EffectiveCost")) > 7 AS moves
 FROM tco.export_focus('2026-03-01') WHERE "x_Basis" IN ('idle', 'shared') GROUP BY 1 ORDER BY 1;
 
--- Closing, a later policy and pruning change no row.
+-- Closing, a later policy, a reporting currency and pruning change no row.
 CREATE TEMP TABLE before_close AS SELECT e::text FROM tco.export_focus('2026-03-01') e;
 SELECT count(*) > 0 AS closed FROM tco.close_month('2026-03-01');
-UPDATE tco.showback_policy SET idle = 'holder', shared = 'apart';
+UPDATE tco.showback_policy SET idle = 'holder', shared = 'apart', currency = 'USD';
+INSERT INTO tco.exchange_rate VALUES ('2026-03-01', 'EUR', 'USD', 1.25);
 SELECT tco.prune_billing('2026-04-01') AS "7";
 SELECT ARRAY(TABLE before_close) = ARRAY(SELECT e::text FROM tco.export_focus('2026-03-01') e) AS is_same;
 

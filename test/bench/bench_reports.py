@@ -134,7 +134,20 @@ def bench_queries(session: Session) -> None:
         figure(label, f"{seconds * 1000:.0f} ms", target("200 ms", seconds < 0.2))
 
 
+def bench_export(session: Session) -> None:
+    month = session.run("SELECT tco_internal.month_of(first_day) FROM bench")
+    seconds, totals = race({
+        "export": (session, f"""SELECT round(sum("EffectiveCost"), 2)
+            FROM tco.export_focus('{month}')"""),
+        "showback": (session, f"""SELECT sum(cost)
+            FROM tco.showback('{month}', (date '{month}' + interval '1 month')::date)""")}, 1)
+    same_answer("export_focus", totals["export"], totals["showback"])
+    figure("a month as FOCUS", f"{seconds['export']:.1f} s",
+           f"{seconds['export'] / seconds['showback']:.1f} x showback()")
+
+
 if __name__ == "__main__":
     connection = bench_ten_times(bench_against_release())
     connection.run("SET jit = on")  # the server's default, which a BI tool would get
     bench_queries(connection)
+    bench_export(connection)

@@ -152,7 +152,8 @@ BEGIN ATOMIC
 	) a (source, provider, project_key, account) USING (source, provider, project_key)
 	LEFT JOIN (SELECT source, provider, min(account) AS account FROM named GROUP BY 1, 2 HAVING min(account) = max(account)) b USING (source, provider)
 	LEFT JOIN (SELECT service, min(category) FROM named GROUP BY 1) s (service_name, category) USING (service_name)
-	ORDER BY day, currency, provider COLLATE "C", team COLLATE "C", line::text COLLATE "C";
+	ORDER BY day, currency, provider COLLATE "C", team COLLATE "C", project COLLATE "C", service_name COLLATE "C",
+		name COLLATE "C", tpu_id, basis, accelerator, region, plan, line.category, for_month, source, cost;
 END;
 COMMENT ON FUNCTION tco_internal.focus_rows(date, tco.showback_result[], text, text, text[]) IS 'the lines of a month in the columns of FOCUS';
 

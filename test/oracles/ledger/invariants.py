@@ -103,6 +103,11 @@ INVARIANTS = {
             f"SELECT day, kind, project, region, accelerator, name, status, {column} "
             f"FROM tco.{view}" for view in ["reconciliation", "report_reconciliation"]))
           for column in ["metered_cost", "billed_cost"])],
+    "export_focus() agrees with report_showback": [
+        differences("month, team, currency",
+                    'SELECT month, "x_Team", "BillingCurrency", "EffectiveCost" FROM '
+                    "(SELECT DISTINCT month FROM tco.report_showback) m, tco.export_focus(month)",
+                    "SELECT month, team, currency, cost FROM tco.report_showback")],
     "report_showback agrees with showback()": [
         differences("month, team, currency, part", *(
             f"SELECT month, team, currency, p.* FROM {source}, LATERAL (VALUES "
