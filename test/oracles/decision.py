@@ -1,6 +1,6 @@
 """Seeded decisions, worked out hour by hour and size by size. Prints them as JSON.
 
-It follows docs/decision-reference.md and shares no method with the extension: there is no sorting,
+It follows docs/reference/decisions.md and shares no method with the extension: there is no sorting,
 no search and no scaled integer.
 """
 
