@@ -43,7 +43,7 @@ typedef struct Month
 {
 	int64 first_day;
 	List *sheets; /* those that it kept when it was closed, and then the current one */
-	int edition;  /* of the last sheet */
+	int edition;  /* of the last sheet; 0 for the current one */
 } Month;
 
 typedef struct DayRate
@@ -53,6 +53,7 @@ typedef struct DayRate
 	int64 day;
 	TcoRatio rate; /* its parts are NULL if there is none */
 	bool divides;  /* its denominator is not 1 */
+	bool is_kept;  /* it follows from rates that a closed month keeps */
 } DayRate;
 
 typedef struct Cache
@@ -175,9 +176,9 @@ read_quote(void *state, const TcoRow *row)
 								  DatumGetNumericCopy(values[5])});
 }
 
-/* The sheets of a day's month, in the order in which they are tried. */
-static const List *
-sheets_on(DateADT day)
+/* The rates of a day's month. */
+static const Month *
+month_of(DateADT day)
 {
 	DateADT first_day = tco_month_of(day, 0);
 	bool is_new;
@@ -185,7 +186,28 @@ sheets_on(DateADT day)
 
 	if (is_new)
 		scan_as_owner(&rates_of_month, (TcoField[]){tco_date(first_day)}, read_quote, month);
-	return month->sheets;
+	return month;
+}
+
+/* Fill in a rate from the first sheet of its month that has one. */
+static void
+look_up(DayRate *wanted)
+{
+	const Month *month = month_of((DateADT) wanted->day);
+	TcoRatio rate;
+	ListCell *cell;
+
+	foreach (cell, month->sheets)
+	{
+		if (!tco_rate_sheet_find(lfirst(cell), wanted->from, wanted->to, (DateADT) wanted->day,
+								 &rate))
+			continue;
+		wanted->rate = tco_ratio(tco_decimal_copy(rate.num, cache->context),
+								 tco_decimal_copy(rate.den, cache->context));
+		wanted->divides = tco_cmp(rate.den, tco_int(1)) != 0;
+		wanted->is_kept = month->edition != 0 || lnext(month->sheets, cell) != NULL;
+		return;
+	}
 }
 
 /* The rate between two currencies on a day, or NULL.  It lasts until the next call. */
@@ -194,20 +216,11 @@ rate_on(TcoCurrency from, TcoCurrency to, DateADT day)
 {
 	DayRate *found;
 	bool is_new;
-	TcoRatio rate;
-	ListCell *cell;
 
 	open_cache();
 	found = tco_map_enter(cache->rates, &(DayRate){from, to, day}, &is_new);
-	foreach (cell, is_new && !DATE_NOT_FINITE(day) ? sheets_on(day) : NIL)
-	{
-		if (!tco_rate_sheet_find(lfirst(cell), from, to, day, &rate))
-			continue;
-		found->rate = tco_ratio(tco_decimal_copy(rate.num, cache->context),
-								tco_decimal_copy(rate.den, cache->context));
-		found->divides = tco_cmp(rate.den, tco_int(1)) != 0;
-		break;
-	}
+	if (is_new && !DATE_NOT_FINITE(day))
+		look_up(found);
 	return found->rate.num != NULL ? found : NULL;
 }
 
@@ -264,14 +277,32 @@ read_currency(void *state, const TcoRow *row)
 	cache->reporting_currency = tco_row_has(row, 0) ? TextDatumGetCString(row->tts_values[0]) : "";
 }
 
-/* The reporting currency, or NULL. */
-const char *
-tco_reporting_currency(void)
+/* The code of the reporting currency, which is empty if there is none.  It lasts as a rate does. */
+static const char *
+reporting_code(void)
 {
 	open_cache();
 	if (cache->reporting_currency == NULL)
 		scan_as_owner(&chosen_currency, NULL, read_currency, NULL);
-	return cache->reporting_currency[0] != '\0' ? pstrdup(cache->reporting_currency) : NULL;
+	return cache->reporting_currency;
+}
+
+/* The reporting currency, or NULL. */
+const char *
+tco_reporting_currency(void)
+{
+	const char *code = reporting_code();
+
+	return code[0] != '\0' ? pstrdup(code) : NULL;
+}
+
+/* The same as a number. */
+static TcoCurrency
+reporting_currency(void)
+{
+	const char *code = reporting_code();
+
+	return currency_of(code, strlen(code));
 }
 
 /* tco_private.reporting_currency() */
@@ -286,21 +317,61 @@ tco_get_reporting_currency(PG_FUNCTION_ARGS)
 	PG_RETURN_TEXT_P(cstring_to_text(currency));
 }
 
+/* Return the first argument in another currency, or NULL without a rate. */
+static Datum
+return_converted(FunctionCallInfo fcinfo, TcoCurrency to, DateADT day)
+{
+	TcoCurrency from = currency_of_text(PG_GETARG_DATUM(1));
+	Numeric result;
+
+	if (from == to && from != 0)
+		PG_RETURN_DATUM(PG_GETARG_DATUM(0));
+	result = at_rate(PG_GETARG_NUMERIC(0), report_rate_on(from, to, day));
+	if (result == NULL)
+		PG_RETURN_NULL();
+	PG_RETURN_NUMERIC(result);
+}
+
 /* tco_private.convert(amount, from_currency, to_currency, day), for values that tco stored */
 PG_FUNCTION_INFO_V1(tco_convert_stored);
 Datum
 tco_convert_stored(PG_FUNCTION_ARGS)
 {
-	TcoCurrency from = currency_of_text(PG_GETARG_DATUM(1));
-	TcoCurrency to = currency_of_text(PG_GETARG_DATUM(2));
-	Numeric result;
+	return return_converted(fcinfo, currency_of_text(PG_GETARG_DATUM(2)), PG_GETARG_DATEADT(3));
+}
 
-	if (from == to && from != 0)
-		PG_RETURN_DATUM(PG_GETARG_DATUM(0));
-	result = at_rate(PG_GETARG_NUMERIC(0), report_rate_on(from, to, PG_GETARG_DATEADT(3)));
-	if (result == NULL)
+/* tco_private.converted(amount, currency, day) */
+PG_FUNCTION_INFO_V1(tco_converted);
+Datum
+tco_converted(PG_FUNCTION_ARGS)
+{
+	return return_converted(fcinfo, reporting_currency(), PG_GETARG_DATEADT(2));
+}
+
+/* tco_private.unconverted(amount, currency, day) */
+PG_FUNCTION_INFO_V1(tco_unconverted);
+Datum
+tco_unconverted(PG_FUNCTION_ARGS)
+{
+	TcoCurrency from = currency_of_text(PG_GETARG_DATUM(1));
+	TcoCurrency to = reporting_currency();
+
+	if ((from == to && from != 0) || report_rate_on(from, to, PG_GETARG_DATEADT(2)) != NULL)
+		PG_RETURN_NUMERIC(tco_int(0));
+	PG_RETURN_DATUM(PG_GETARG_DATUM(0));
+}
+
+/* tco_private.is_rate_kept(currency, day) */
+PG_FUNCTION_INFO_V1(tco_is_rate_kept);
+Datum
+tco_is_rate_kept(PG_FUNCTION_ARGS)
+{
+	const DayRate *rate =
+		rate_on(currency_of_text(PG_GETARG_DATUM(0)), reporting_currency(), PG_GETARG_DATEADT(1));
+
+	if (rate == NULL)
 		PG_RETURN_NULL();
-	PG_RETURN_NUMERIC(result);
+	PG_RETURN_BOOL(rate->is_kept);
 }
 
 /* The code in an argument, in capitals. */

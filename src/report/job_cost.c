@@ -14,11 +14,24 @@
 #include "utils/guc.h"
 #include "utils/memutils.h"
 
+#include "finance/exchange.h"
 #include "ledger/engine.h"
 #include "ledger/use/place.h"
 
 /* Each takes about 200 bytes. */
 #define MAX_JOBS 5000000
+
+#define COLUMNS 10
+
+/* A job's cost in another currency than the reporting one. */
+typedef struct Conversion
+{
+	TcoAmount earlier_cost; /* before the day that is being added */
+	TcoAmount converted;
+	TcoAmount unconverted;
+	bool has_rate;	 /* on any day */
+	bool is_pending; /* the day that is being added has cost */
+} Conversion;
 
 /* What one team pays for a job in one currency. */
 typedef struct JobCost
@@ -27,6 +40,7 @@ typedef struct JobCost
 	const TcoName *team;
 	const TcoName *currency; /* NULL for hours without a price */
 	struct JobCost *next;
+	Conversion *conversion; /* NULL if it needs none */
 	bool is_measured; /* also where it has only money, beside hours in another currency */
 	TcoAmount hours;
 	TcoAmount cost;
@@ -43,6 +57,8 @@ typedef struct Costs
 	TcoNames *names; /* the engine's own may not last */
 	TcoMap *days;	 /* those that have been added */
 	TcoMap *jobs;	 /* of JobCost */
+	const TcoName *reporting_currency; /* or NULL */
+	List *pending; /* the JobCosts whose day is yet to be converted */
 	TupleDesc columns;
 } Costs;
 
@@ -61,6 +77,39 @@ cost_of(Costs *costs, uint64 key, const TcoName *team, const TcoName *currency)
 	cost->team = team;
 	cost->currency = currency;
 	return cost;
+}
+
+/* Note that a job has cost today that needs converting. */
+static void
+await_conversion(Costs *costs, JobCost *cost)
+{
+	if (cost->conversion == NULL)
+		cost->conversion = palloc0(sizeof(Conversion));
+	if (!cost->conversion->is_pending)
+		costs->pending = lappend(costs->pending, cost);
+	cost->conversion->is_pending = true;
+}
+
+/* Convert what a day has added to a job, at that day's rate. */
+static void
+convert_day(const Costs *costs, const JobCost *cost, DateADT date)
+{
+	Conversion *conversion = cost->conversion;
+	TcoAmount added = tco_minus(cost->cost, conversion->earlier_cost);
+	Numeric converted = costs->reporting_currency == NULL
+							? NULL
+							: tco_convert(tco_amount_numeric(added), cost->currency->text,
+										  costs->reporting_currency->text, date);
+	MemoryContext scratch = MemoryContextSwitchTo(costs->context);
+
+	if (converted != NULL)
+		tco_increase(&conversion->converted, tco_amount_of(NumericGetDatum(converted)));
+	else
+		tco_increase(&conversion->unconverted, tco_minus(cost->cost, conversion->earlier_cost));
+	conversion->earlier_cost = cost->cost;
+	conversion->has_rate |= converted != NULL;
+	conversion->is_pending = false;
+	MemoryContextSwitchTo(scratch);
 }
 
 /* A name of the engine's, in a form that lasts. */
@@ -125,6 +174,8 @@ add_entry(Costs *costs, const TcoHolder *holder, const TcoEntry *entry)
 	{
 		JobCost *cost = cost_of(costs, holding->key, team, currency);
 
+		if (currency != NULL && currency != costs->reporting_currency)
+			await_conversion(costs, cost);
 		if (entry->unpriced != 0)
 			tco_increase(&cost->unpriced_hours,
 						 tco_split_next(&unpriced, tco_held(holding->hours)));
@@ -169,6 +220,10 @@ add_day(Costs *costs, DateADT date)
 		for (int i = 0; holder->use != NULL && i < holder->count; i++)
 			add_entry(costs, holder, &holder->entries[i]);
 	}
+	foreach (cell, costs->pending)
+		convert_day(costs, lfirst(cell), date);
+	list_free(costs->pending);
+	costs->pending = NIL;
 	if (list_length(costs->jobs->items) > MAX_JOBS)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 				errmsg("the days that this query needs have more than %d jobs and pods", MAX_JOBS),
@@ -183,14 +238,16 @@ begin_costs(FunctionCallInfo fcinfo)
 		GenerationContextCreate(fcinfo->flinfo->fn_mcxt, "tco job costs", ALLOCSET_DEFAULT_SIZES);
 	MemoryContext caller = MemoryContextSwitchTo(context);
 	Costs *costs = palloc0(sizeof(Costs));
+	const char *currency = tco_reporting_currency();
 
 	costs->context = context;
 	costs->names = tco_names_create();
+	costs->reporting_currency = currency != NULL ? tco_name(costs->names, currency) : NULL;
 	costs->days = tco_map_create(sizeof(int64), sizeof(int64));
 	costs->jobs = tco_map_create(sizeof(uint64), sizeof(JobCost));
 	if (get_call_result_type(fcinfo, NULL, &costs->columns) != TYPEFUNC_COMPOSITE ||
-		costs->columns->natts != 8)
-		elog(ERROR, "the cost of a job has eight columns");
+		costs->columns->natts != COLUMNS)
+		elog(ERROR, "the cost of a job has %d columns", COLUMNS);
 	BlessTupleDesc(costs->columns);
 	MemoryContextSwitchTo(caller);
 	return fcinfo->flinfo->fn_extra = costs;
@@ -228,6 +285,7 @@ add_days(Costs *costs, TimestampTz from, TimestampTz to)
 static void
 fill_row(const JobCost *cost, TcoField *row)
 {
+	const Conversion *conversion = cost->conversion;
 	bool is_priced = cost->currency != NULL;
 
 	row[0] = tco_name_field(cost->team);
@@ -238,6 +296,8 @@ fill_row(const JobCost *cost, TcoField *row)
 	row[5] = tco_amount_field(cost->measured_hours, cost->measured_hours != 0);
 	row[6] = tco_amount_field(cost->idle_hours, cost->is_measured);
 	row[7] = tco_amount_field(cost->unpriced_hours, cost->unpriced_hours != 0);
+	row[8] = conversion != NULL ? tco_amount_field(conversion->converted, conversion->has_rate) : row[2];
+	row[9] = tco_amount_field(conversion != NULL ? conversion->unconverted : 0, is_priced);
 }
 
 /* The rows for a key and the period in the last two arguments.  Without any, a row of NULLs. */
@@ -248,7 +308,7 @@ list_costs(FunctionCallInfo fcinfo, uint64 key)
 	Costs *costs =
 		fcinfo->flinfo->fn_extra != NULL ? fcinfo->flinfo->fn_extra : begin_costs(fcinfo);
 	const JobCost *cost;
-	TcoField row[8];
+	TcoField row[COLUMNS];
 	Datum values[lengthof(row)];
 	bool nulls[lengthof(row)];
 

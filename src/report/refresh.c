@@ -41,6 +41,8 @@ static const TcoScan finish = {
 	"VALUES (now(), tco_internal.metered_until(), tco_internal.refresh_findings((TABLE last)))",
 	""};
 
+static const TcoScan keep_late_rates = {"SELECT tco_internal.keep_late_rates()", ""};
+
 static const TcoScan months_to_book = {"SELECT * FROM tco_internal.months_to_book($1)", "d", "d"};
 
 static const TcoScan freeze[] = {
@@ -140,6 +142,7 @@ tco_roll_up_stale_days(PG_FUNCTION_ARGS)
 		CommandCounterIncrement();
 		UpdateActiveSnapshotCommandId();
 		tco_detect_anomalies(engine->estate->scanner);
+		tco_execute(engine->estate->scanner, &keep_late_rates, NULL);
 		tco_execute(engine->estate->scanner, &finish, NULL);
 	}
 	end_step(engine);

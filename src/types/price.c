@@ -77,7 +77,7 @@ tco_check_currency(const char *found, const char *expected, const char *what)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("cannot mix currencies %s and %s in %s", in_order ? found : expected,
 					   in_order ? expected : found, what),
-				errhint("tco has no exchange rates. Convert the prices to one currency, or keep "
+				errhint("Convert the prices to one currency with tco.exchange(), or keep "
 						"the currencies apart."));
 }
 

@@ -106,5 +106,13 @@ CREATE FUNCTION tco_private.reporting_currency() RETURNS text
 	AS 'MODULE_PATHNAME', 'tco_get_reporting_currency' LANGUAGE C STABLE PARALLEL SAFE;
 COMMENT ON FUNCTION tco_private.reporting_currency() IS 'tco_internal.chosen_currency() for views, read once for a snapshot';
 
+CREATE FUNCTION tco_private.converted(amount numeric, currency text, day date) RETURNS numeric
+	AS 'MODULE_PATHNAME', 'tco_converted' LANGUAGE C STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco_private.converted(numeric, text, date) IS 'a day''s amount in the reporting currency; NULL without a rate';
+
+CREATE FUNCTION tco_private.unconverted(amount numeric, currency text, day date) RETURNS numeric
+	AS 'MODULE_PATHNAME', 'tco_unconverted' LANGUAGE C STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco_private.unconverted(numeric, text, date) IS 'the amount if converted() has no rate for it, and else 0';
+
 CREATE VIEW tco_internal.reporting AS SELECT tco_private.reporting_currency() AS currency;
 COMMENT ON VIEW tco_internal.reporting IS 'one row with the reporting currency, for code that cannot name tco_private';

@@ -18,3 +18,15 @@ BEGIN ATOMIC
 	FROM tco_internal.current_rates(month);
 END;
 COMMENT ON FUNCTION tco_internal.keep_rates(date) IS 'copy the current rates of a month, so that later edits leave it alone';
+
+CREATE VIEW tco_internal.foreign_day AS
+SELECT day, month, currency, sum(cost) AS cost
+FROM tco_internal.daily_rate
+WHERE currency < tco_private.reporting_currency() OR currency > tco_private.reporting_currency()	-- unlike <>, this can use the index
+GROUP BY day, month, currency;
+COMMENT ON VIEW tco_internal.foreign_day IS 'each day''s cost in each currency other than the reporting one';
+
+CREATE FUNCTION tco_private.is_rate_kept(currency text, day date) RETURNS boolean
+	AS 'MODULE_PATHNAME', 'tco_is_rate_kept' LANGUAGE C STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION tco_private.is_rate_kept(text, date) IS
+	'whether the rate to the reporting currency is one that a closed month keeps; NULL without a rate';

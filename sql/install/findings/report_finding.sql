@@ -88,7 +88,10 @@ SELECT (rank() OVER (PARTITION BY currency ORDER BY monthly_saving DESC NULLS LA
 		AS is_main,
 	evidence || CASE WHEN measured_at < now() - interval '3 hours' AND strpos(evidence, tco_internal.minute_text(measured_at)) = 0
 		THEN '; as of ' || tco_internal.minute_text(measured_at) ELSE '' END AS evidence,
-	action, tpu_id, kind, measured_at, team
+	action, tpu_id, kind, measured_at, team,
+	tco_private.converted(monthly_saving, currency, tco_internal.utc_day(now())) AS reporting_monthly_saving,
+	tco_private.reporting_currency() AS reporting_currency,
+	tco_private.unconverted(monthly_saving, currency, tco_internal.utc_day(now())) AS unconverted_saving
 FROM tco_internal.open_finding
 WHERE tco_internal.sees_team(team);
 COMMENT ON VIEW tco.report_finding IS 'the open findings by money, as of the last refresh';
@@ -110,3 +113,6 @@ COMMENT ON COLUMN tco.report_finding.tpu_id IS 'the TPU in tco.tpu, if it is one
 COMMENT ON COLUMN tco.report_finding.kind IS 'tpu, reservation, commitment, job, pod, node or pool';
 COMMENT ON COLUMN tco.report_finding.measured_at IS 'the time up to which its own source has been read';
 COMMENT ON COLUMN tco.report_finding.team IS 'the team that pays for the TPU, job or pod; of several, the one with the largest share';
+COMMENT ON COLUMN tco.report_finding.reporting_monthly_saving IS 'The monthly saving in the reporting currency, at today''s rate.';
+COMMENT ON COLUMN tco.report_finding.reporting_currency IS 'The currency of tco.showback_policy, or else the only one that has cost.';
+COMMENT ON COLUMN tco.report_finding.unconverted_saving IS 'The monthly saving if it has no rate, and else 0.';

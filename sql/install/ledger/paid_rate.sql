@@ -15,7 +15,7 @@ COMMENT ON FUNCTION tco_internal.billed_chips_on(date) IS 'a UTC day''s part of 
 CREATE FUNCTION tco_internal.paid_rates(days daterange)
 RETURNS TABLE (
 	month date, provider text, region text, accelerator text, plan text, currency text, chip_hours numeric, effective_cost numeric,
-	rate numeric, list_rate numeric, is_far_from_list boolean)
+	rate numeric, list_rate numeric, is_far_from_list boolean, reporting_cost numeric, reporting_rate numeric, unconverted_cost numeric)
 LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED SET jit = off
 BEGIN ATOMIC
 	WITH list AS MATERIALIZED (
@@ -23,20 +23,24 @@ BEGIN ATOMIC
 			tco.amount(price) AS rate, tstzrange(valid_from, valid_to) AS during
 		FROM tco.list_price
 	)
-	SELECT m.*, l.rate, m.rate >= l.rate * 3 OR m.rate * CASE WHEN l.plan = m.plan THEN 3 ELSE 10 END <= l.rate
+	SELECT month, m.provider, m.region, m.accelerator, m.plan, currency, chip_hours, cost, m.rate,
+		l.rate, m.rate >= l.rate * 3 OR m.rate * CASE WHEN l.plan = m.plan THEN 3 ELSE 10 END <= l.rate,
+		converted, CASE WHEN m.rate IS NOT NULL AND unconverted = 0 THEN tco_internal.ratio(converted, chip_hours) END, unconverted
 	FROM (
 		SELECT tco_internal.month_of(day) AS month, provider, coalesce(region, '*') AS region, accelerator,
 			CASE WHEN starts_with(plan, 'commit') THEN 'committed' ELSE plan END AS plan, currency,
-			trim_scale(sum(chip_hours)), trim_scale(sum(cost)),
+			trim_scale(sum(chip_hours)) AS chip_hours, trim_scale(sum(cost)) AS cost, max(day) AS last_day,
+			trim_scale(sum(tco_private.converted(cost, currency, day))) AS converted,
+			trim_scale(sum(tco_private.unconverted(cost, currency, day))) AS unconverted,
 			CASE WHEN sum(chip_hours) > 0 AND sum(cost) > 0 THEN tco_internal.ratio(sum(cost), sum(chip_hours)) END AS rate
 		FROM tco_internal.each_day(tco_internal.ledger_days(days)) day, tco_internal.billed_chips_on(day)
 		GROUP BY 1, 2, 3, 4, 5, 6
 	) m
 	LEFT JOIN LATERAL (
-		SELECT * FROM list l
-		WHERE (l.provider, l.accelerator, 'USD') = (m.provider, m.accelerator, m.currency) AND l.plan IN (m.plan, 'on_demand')
+		SELECT l.plan, c.rate FROM list l, LATERAL (SELECT tco_private.convert(l.rate, 'USD', m.currency, m.last_day)) c (rate)
+		WHERE (l.provider, l.accelerator) = (m.provider, m.accelerator) AND l.plan IN (m.plan, 'on_demand')
 			AND l.during @> tco_internal.midnight(m.month)
-		ORDER BY l.plan = m.plan DESC, l.region = m.region DESC, abs(l.rate - m.rate), l.rate
+		ORDER BY l.plan = m.plan DESC, l.region = m.region DESC, abs(c.rate - m.rate), c.rate
 		LIMIT 1) l ON true;
 END;
 COMMENT ON FUNCTION tco_internal.paid_rates(daterange) IS 'the rates paid on some days, by month, beside list prices';
@@ -44,7 +48,7 @@ COMMENT ON FUNCTION tco_internal.paid_rates(daterange) IS 'the rates paid on som
 CREATE FUNCTION tco_private.billed_chips()
 RETURNS TABLE (
 	month date, provider text, region text, accelerator text, plan text, currency text, chip_hours numeric, effective_cost numeric,
-	rate numeric, list_rate numeric, is_far_from_list boolean)
+	rate numeric, list_rate numeric, is_far_from_list boolean, reporting_cost numeric, reporting_rate numeric, unconverted_cost numeric)
 LANGUAGE sql STABLE PARALLEL RESTRICTED SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC
 	SELECT * FROM tco_internal.paid_rates('(,)');
@@ -57,7 +61,7 @@ SELECT month, provider, region, accelerator, plan, chip_hours, effective_cost, r
 	tco_internal.midnight(month) AS valid_from,
 	tco_internal.midnight(lead(month) OVER (
 		PARTITION BY provider, region, accelerator, plan, currency ORDER BY month)) AS valid_to,
-	list_rate, is_far_from_list
+	list_rate, is_far_from_list, reporting_cost, reporting_rate, tco_private.reporting_currency() AS reporting_currency, unconverted_cost
 FROM tco_private.billed_chips();
 COMMENT ON VIEW tco.paid_rate IS 'what a chip-hour really cost in each month, with hosts, credits and commitment fees';
 COMMENT ON COLUMN tco.paid_rate.month IS 'the first day of the UTC month of use';
@@ -72,5 +76,12 @@ COMMENT ON COLUMN tco.paid_rate.currency IS 'of the cost and the rate';
 COMMENT ON COLUMN tco.paid_rate.price IS 'the same rate, as a price';
 COMMENT ON COLUMN tco.paid_rate.valid_from IS 'the start of the month';
 COMMENT ON COLUMN tco.paid_rate.valid_to IS 'the start of the next month that has such charges; NULL for the last';
-COMMENT ON COLUMN tco.paid_rate.list_rate IS 'the list price of that plan, or else on demand; NULL if tco has none in this currency';
+COMMENT ON COLUMN tco.paid_rate.list_rate IS
+	'the list price of that plan, or else on demand, at the exchange rate of the last day of use; NULL without either';
 COMMENT ON COLUMN tco.paid_rate.is_far_from_list IS 'whether the rate is several times above or below it, as when hours are miscounted';
+COMMENT ON COLUMN tco.paid_rate.reporting_cost IS 'The cost in the reporting currency, each day at its own rate.';
+COMMENT ON COLUMN tco.paid_rate.reporting_rate IS
+	'The cost per chip-hour in the reporting currency. NULL if a day has no exchange rate.';
+COMMENT ON COLUMN tco.paid_rate.reporting_currency IS 'The currency of tco.showback_policy, or else the only one that has cost.';
+COMMENT ON COLUMN tco.paid_rate.unconverted_cost IS
+	'The part of effective_cost that reporting_cost leaves out because it has no exchange rate.';

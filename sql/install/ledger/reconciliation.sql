@@ -10,10 +10,22 @@ RETURNS TABLE (
 	AS 'MODULE_PATHNAME', 'tco_reconciliation_on' LANGUAGE C STABLE STRICT PARALLEL RESTRICTED SET jit = off ROWS 50;
 COMMENT ON FUNCTION tco_internal.reconciliation_on(date) IS 'the rows of tco.reconciliation for one UTC day';
 
+CREATE FUNCTION tco_internal.converted_difference(
+	day date, status text, difference numeric, metered numeric, metered_currency text, billed numeric, billed_currency text) RETURNS numeric
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN status = 'currencies differ'
+	THEN tco_private.converted(billed, billed_currency, day) - tco_private.converted(metered, metered_currency, day)
+	ELSE tco_private.converted(difference, coalesce(billed_currency, metered_currency), day) END;
+COMMENT ON FUNCTION tco_internal.converted_difference(date, text, numeric, numeric, text, numeric, text) IS
+	'a bill less its estimate, in the reporting currency';
+
 CREATE VIEW tco.reconciliation AS
 SELECT d.day, kind, project, region, accelerator, status, is_bill_complete, metered_chip_hours, billed_chip_hours,
 	metered_cost, metered_currency, billed_cost, billed_currency, difference, quantity_difference, rate_difference, credits,
-	provider, name
+	provider, name, tco_private.converted(metered_cost, metered_currency, d.day) AS reporting_metered_cost,
+	tco_private.converted(billed_cost, billed_currency, d.day) AS reporting_billed_cost,
+	tco_internal.converted_difference(d.day, status, difference, metered_cost, metered_currency, billed_cost, billed_currency) AS reporting_difference,
+	tco_private.reporting_currency() AS reporting_currency
 FROM tco_internal.each_day(tco_internal.ledger_days()) d (day), tco_internal.reconciliation_on(d.day);
 COMMENT ON VIEW tco.reconciliation IS
 	'estimates against bills by day: for TPUs, cloud clusters, and commitments that have a bill_source';
@@ -36,3 +48,8 @@ COMMENT ON COLUMN tco.reconciliation.rate_difference IS 'the part from another r
 COMMENT ON COLUMN tco.reconciliation.credits IS 'the part from credits';
 COMMENT ON COLUMN tco.reconciliation.provider IS 'who bills it';
 COMMENT ON COLUMN tco.reconciliation.name IS 'the cloud cluster, or the commitment that has a bill_source';
+COMMENT ON COLUMN tco.reconciliation.reporting_metered_cost IS 'The metered cost in the reporting currency. NULL without a rate.';
+COMMENT ON COLUMN tco.reconciliation.reporting_billed_cost IS 'The billed cost in the reporting currency. NULL without a rate.';
+COMMENT ON COLUMN tco.reconciliation.reporting_difference IS
+	'The difference in the reporting currency, also where the estimate and the bill have different currencies.';
+COMMENT ON COLUMN tco.reconciliation.reporting_currency IS 'The currency of tco.showback_policy, or else the only one that has cost.';

@@ -123,6 +123,27 @@ END;
 COMMENT ON FUNCTION tco_internal.apply_policy(date, text, tco_internal.team_total[], text, text) IS
 	'one month and currency of showback; use without any price has no currency, and NULL costs';
 
+/*
+ * A total has the day and the currency at its place in the other arrays. One without a rate stays in its own currency.
+ * Sums of converted amounts drop their last places, so that how the days were split up cannot tip a cent.
+ */
+CREATE FUNCTION tco_internal.convert_totals(days date[], currencies text[], totals tco_internal.team_total[], target text)
+RETURNS TABLE (original_currency text, currency text, total tco_internal.team_total)
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 50 SET jit = off
+BEGIN ATOMIC
+	SELECT t.currency, CASE WHEN is_converted THEN target ELSE t.currency END, (team,
+		CASE WHEN is_converted THEN round(sum(tco_private.convert(cost, t.currency, target, day)), 8) ELSE sum(cost) END,
+		CASE WHEN is_converted THEN round(sum(tco_private.convert(idle_cost, t.currency, target, day)), 8) ELSE sum(idle_cost) END,
+		sum(unpriced), sum(unsized), pool || coalesce(t.currency, ''),
+		CASE WHEN is_converted THEN round(sum(tco_private.convert(unheld, t.currency, target, day)), 8) ELSE sum(unheld) END,
+		sum(held))::tco_internal.team_total
+	FROM unnest(days, currencies, totals) t (day, currency, team, cost, idle_cost, unpriced, unsized, pool, unheld, held),
+		LATERAL (SELECT t.currency <> target AND tco_private.convert(0, t.currency, target, day) IS NOT NULL) c (is_converted)
+	GROUP BY t.currency, is_converted, team, pool;
+END;
+COMMENT ON FUNCTION tco_internal.convert_totals(date[], text[], tco_internal.team_total[], text) IS
+	'teams'' totals in a target currency, each day at its own rate; with no target, in their own';
+
 CREATE FUNCTION tco_internal.team_totals_on(day date)
 RETURNS TABLE (
 	currency text, team text, cost numeric, idle_cost numeric, unpriced_chip_hours numeric, unsized_hours numeric,
@@ -134,27 +155,46 @@ CREATE FUNCTION tco.showback(from_date date, to_date date, options jsonb = '{}')
 LANGUAGE plpgsql STABLE STRICT PARALLEL RESTRICTED SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
 	policy record;
+	known CONSTANT text[] := '{idle, shared, currency}';
+	target text := tco_internal.currency_code(tco_internal.option_text(options, known, 'currency'), 'options.currency');
+	line tco.showback_result;
+	without_rate text[] := '{}';
 BEGIN
 	PERFORM tco_internal.check_period(tco_internal.midnight(from_date), tco_internal.midnight(to_date));
 	IF to_date - from_date > 36600 THEN
 		PERFORM tco_internal.refuse('to_date', 'within 100 years of from_date', to_date::text, 'Check its year.');
 	END IF;
-	SELECT tco_internal.idle_policy(coalesce(tco_internal.option_text(options, '{idle, shared}', 'idle'), idle)) AS idle,
-		tco_internal.shared_policy(coalesce(tco_internal.option_text(options, '{idle, shared}', 'shared'), shared)) AS shared
+	SELECT tco_internal.idle_policy(coalesce(tco_internal.option_text(options, known, 'idle'), idle)) AS idle,
+		tco_internal.shared_policy(coalesce(tco_internal.option_text(options, known, 'shared'), shared)) AS shared
 	INTO policy FROM tco_internal.current_policy;
 
-	RETURN QUERY
-	SELECT c.*
-	FROM (
-		SELECT month, currency, array_agg((team, cost, idle_cost, unpriced, unsized, idle_pool, unheld, held)::tco_internal.team_total) AS totals
+	FOR line IN
+		SELECT c.*
 		FROM (
-			SELECT tco_internal.month_of(day) AS month, currency, team, idle_pool, sum(cost) AS cost, sum(idle_cost) AS idle_cost,
-				sum(unpriced_chip_hours) AS unpriced, sum(unsized_hours) AS unsized, sum(unheld_cost) AS unheld, sum(held_chip_hours) AS held
-			FROM tco_internal.each_day(tco_internal.ledger_days(daterange(from_date, to_date))) day, tco_internal.team_totals_on(day)
-			GROUP BY 1, 2, 3, 4) t
-		GROUP BY month, currency
-	) m, tco_internal.apply_policy(m.month, m.currency, m.totals, policy.idle, policy.shared) c
-	ORDER BY c.month, c.currency, c.team COLLATE "C";
+			SELECT month, array_agg(day) AS days, array_agg(currency) AS currencies,
+				array_agg((team, cost, idle_cost, unpriced, unsized, idle_pool, unheld, held)::tco_internal.team_total) AS totals
+			FROM (
+				SELECT tco_internal.month_of(day) AS month, CASE WHEN currency <> target THEN day END AS day, currency, team, idle_pool,
+					sum(cost) AS cost, sum(idle_cost) AS idle_cost, sum(unpriced_chip_hours) AS unpriced, sum(unsized_hours) AS unsized,
+					sum(unheld_cost) AS unheld, sum(held_chip_hours) AS held
+				FROM tco_internal.each_day(tco_internal.ledger_days(daterange(from_date, to_date))) day, tco_internal.team_totals_on(day)
+				GROUP BY 1, 2, 3, 4, 5) t
+			GROUP BY month) m,
+		LATERAL (
+			SELECT currency, array_agg(total) AS totals
+			FROM tco_internal.convert_totals(m.days, m.currencies, m.totals, target) GROUP BY currency) x,
+		tco_internal.apply_policy(m.month, x.currency, x.totals, policy.idle, policy.shared) c
+		ORDER BY c.month, c.currency, c.team COLLATE "C"
+	LOOP
+		IF line.currency <> target AND line.currency <> ALL (without_rate) THEN
+			without_rate := without_rate || line.currency;
+			RAISE WARNING USING MESSAGE = format('some cost in %s has no rate to %s, and is in rows of its own', line.currency, target),
+				HINT = 'Add the rates to tco.exchange_rate. Until then, add up cost by currency.';
+		END IF;
+		RETURN NEXT line;
+	END LOOP;
 END
 $$;
-COMMENT ON FUNCTION tco.showback(date, date, jsonb) IS 'cost by team and month, from the raw rows';
+COMMENT ON FUNCTION tco.showback(date, date, jsonb) IS
+	'Returns cost by team and month, from the raw rows. The options idle and shared override tco.showback_policy. '
+	'The option currency converts each day at its own rate; cost that has no rate stays in its own currency, with a warning.';

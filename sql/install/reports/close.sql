@@ -24,7 +24,8 @@ BEGIN ATOMIC
 			FROM tco.named_cluster c),
 		(SELECT coalesce(jsonb_agg(c ORDER BY c.name), '[]') FROM tco.commitment c),
 		(SELECT coalesce(jsonb_agg(r ORDER BY r.priority), '[]') FROM tco.team_rule r),
-		(SELECT coalesce(jsonb_agg(c ORDER BY c.name), '[]') FROM tco.cloud_cluster c)
+		(SELECT coalesce(jsonb_agg(c ORDER BY c.name), '[]') FROM tco.cloud_cluster c),
+		tco_private.reporting_currency()
 	FROM tco_internal.current_policy p;
 END;
 COMMENT ON FUNCTION tco_internal.month_record(date) IS 'the row of tco.closed_month for a month that is closed now';
@@ -51,7 +52,8 @@ BEGIN
 	IF tco_internal.check_month(month) AND month + interval '1 month' > now() THEN
 		PERFORM tco_internal.refuse('month', 'one that has ended', month::text, 'Months end at midnight UTC.');
 	END IF;
-	PERFORM tco_internal.refuse_subscribed('tco_internal.closed_month', 'tco_internal.closed_entry'), tco_internal.claim_reports();
+	PERFORM tco_internal.refuse_subscribed('tco_internal.closed_month', 'tco_internal.closed_entry', 'tco_internal.closed_rate'),
+		tco_internal.claim_reports();
 	IF EXISTS (SELECT FROM tco_internal.closed_month c WHERE c.month = month) THEN
 		RAISE object_not_in_prerequisite_state USING MESSAGE = format('month %s is closed already', to_char(month, 'YYYY-MM')),
 			HINT = 'Corrections to it appear in tco.report_showback as adjustments. tco.reopen_month() undoes the close.';
@@ -68,7 +70,7 @@ BEGIN
 	FOR doubt IN SELECT * FROM tco_internal.doubts(month, (month + interval '1 month')::date) LOOP
 		RAISE WARNING USING MESSAGE = doubt.item || ': ' || doubt.problem, HINT = doubt.fix;
 	END LOOP;
-	RETURN QUERY SELECT * FROM tco.report_showback r WHERE r.month = month AND r.is_closed ORDER BY r.currency, r.for_month, r.team;
+	RETURN QUERY SELECT * FROM tco.report_showback r WHERE r.month = month AND r.is_closed ORDER BY r.currency, r.for_month, r.team, r.entry;
 END
 $$;
 COMMENT ON FUNCTION tco.close_month(date) IS 'freeze a month''s showback and return it, with a warning for each doubt about its figures';
@@ -78,7 +80,8 @@ LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE SECURITY DEFINER SET search_pat
 #variable_conflict use_variable
 BEGIN
 	PERFORM tco_internal.check_month(month);
-	PERFORM tco_internal.refuse_subscribed('tco_internal.closed_month', 'tco_internal.closed_entry'), tco_internal.claim_reports();
+	PERFORM tco_internal.refuse_subscribed('tco_internal.closed_month', 'tco_internal.closed_entry', 'tco_internal.closed_rate'),
+		tco_internal.claim_reports();
 	DELETE FROM tco_internal.closed_month c WHERE c.month = month;
 	IF NOT FOUND THEN
 		RAISE object_not_in_prerequisite_state USING MESSAGE = format('month %s is not closed', to_char(month, 'YYYY-MM')),
@@ -89,3 +92,14 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION tco.reopen_month(date) IS 'undo close_month(); what later months have booked for this one stays booked';
+
+CREATE FUNCTION tco_internal.keep_late_rates() RETURNS void
+LANGUAGE sql VOLATILE PARALLEL UNSAFE
+BEGIN ATOMIC
+	SELECT count(tco_internal.keep_rates(month))
+	FROM (
+		SELECT month FROM tco_internal.foreign_day JOIN tco_internal.closed_month USING (month)
+		GROUP BY month HAVING NOT bool_and(tco_private.is_rate_kept(currency, day))) m
+	WHERE NOT tco_internal.is_subscribed('tco_internal.closed_rate');
+END;
+COMMENT ON FUNCTION tco_internal.keep_late_rates() IS 'let closed months also keep the rates that they lacked, now that those have come';

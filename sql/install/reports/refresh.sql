@@ -57,7 +57,7 @@ BEGIN
 
 	-- A transaction that truncates one of these and then refreshes must not find the lock taken by one that waits for it.
 	LOCK TABLE tco.offer, tco.named_cluster, tco.cloud_cluster, tco.commitment, tco.team_rule, tco.cluster_use,
-		tco.job, tco.job_period, tco.node_down, tco.accelerator_rule, tco.showback_policy IN ACCESS SHARE MODE;
+		tco.job, tco.job_period, tco.node_down, tco.accelerator_rule, tco.showback_policy, tco.exchange_rate IN ACCESS SHARE MODE;
 	INSERT INTO tco_internal.report_lock VALUES (true) ON CONFLICT (is_locked) DO UPDATE SET is_locked = true;
 END
 $$;

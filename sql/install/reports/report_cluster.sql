@@ -4,13 +4,15 @@
 CREATE VIEW tco_internal.cluster_rent AS
 WITH rent AS MATERIALIZED (TABLE tco_internal.catalog_rent)
 SELECT c.name, c.definition, c.retired_on, c.accelerator, c.chips, c.in_service, c.currency, c.owned,
-	r.price AS rent, r.provider AS rent_provider, c.pool
+	tco.make_price(r.amount, c.currency, 'chip-hour') AS rent, CASE WHEN r.amount IS NOT NULL THEN r.provider END AS rent_provider, c.pool,
+	r.price AS quoted_rent
 FROM tco_internal.cluster_facts c
 LEFT JOIN LATERAL (
-	SELECT * FROM rent WHERE accelerator = c.accelerator AND tco.currency(price) = c.currency
-	ORDER BY price, provider LIMIT 1) r ON true
+	SELECT *, tco_private.convert(tco.amount(price), tco.currency(price), c.currency, tco_internal.utc_day(now())) AS amount
+	FROM rent WHERE accelerator = c.accelerator
+	ORDER BY amount, price, provider LIMIT 1) r ON true
 WHERE coalesce(c.retired_on > tco_internal.utc_day(now()), true);
-COMMENT ON VIEW tco_internal.cluster_rent IS 'each cluster that is not retired, with the lowest on-demand rent of its chip';
+COMMENT ON VIEW tco_internal.cluster_rent IS 'each cluster that is not retired, with the lowest on-demand rent of its chip in its own currency';
 
 -- Readings go to the pool's purchases of the same model, or to its only kind of chip.
 CREATE VIEW tco_internal.recent_energy AS
@@ -67,7 +69,11 @@ SELECT c.name AS cluster, c.accelerator, c.chips, u.utilization,
 	CASE WHEN c.rent IS NULL THEN 'no rent known' WHEN u.utilization IS NULL THEN 'no utilization known'
 		WHEN own < tco.amount(c.rent) THEN 'own' WHEN own = tco.amount(c.rent) THEN 'tie' ELSE 'rent' END AS winner,
 	c.currency, c.pool, c.busy_share, (c.definition::jsonb #>> '{power, watts_per_chip}')::numeric AS assumed_watts_per_chip,
-	e.watts AS measured_watts_per_chip, e.kwh AS measured_energy_kwh
+	e.watts AS measured_watts_per_chip, e.kwh AS measured_energy_kwh,
+	tco.amount(c.quoted_rent) AS quoted_rent, tco.currency(c.quoted_rent) AS quoted_currency,
+	tco_private.converted(own, c.currency, tco_internal.utc_day(now())) AS reporting_own_per_used_hour,
+	tco_private.converted(tco.amount(c.quoted_rent), tco.currency(c.quoted_rent), tco_internal.utc_day(now())) AS reporting_rent_per_used_hour,
+	tco_private.reporting_currency() AS reporting_currency
 FROM tco_internal.measured_cluster c
 LEFT JOIN tco_internal.recent_energy e USING (pool, accelerator)
 CROSS JOIN coalesce(c.utilization, (c.definition::jsonb ->> 'utilization')::numeric) u (utilization)
@@ -83,7 +89,8 @@ COMMENT ON COLUMN tco.report_cluster.utilization IS
 COMMENT ON COLUMN tco.report_cluster.utilization_basis IS 'measured, assumed or unknown';
 COMMENT ON COLUMN tco.report_cluster.own_per_used_hour IS
 	'the cost of an allocated hour; NULL if utilization is 0 or unknown';
-COMMENT ON COLUMN tco.report_cluster.rent_per_used_hour IS 'the lowest on-demand price in tco.catalog() now';
+COMMENT ON COLUMN tco.report_cluster.rent_per_used_hour IS
+	'the lowest on-demand price in tco.catalog() now, in the cluster''s currency at today''s rate';
 COMMENT ON COLUMN tco.report_cluster.rent_provider IS 'who offers it';
 COMMENT ON COLUMN tco.report_cluster.breakeven_utilization IS
 	'above which owning wins; over 1 or NULL if it never does';
@@ -95,6 +102,13 @@ COMMENT ON COLUMN tco.report_cluster.assumed_watts_per_chip IS 'what its definit
 COMMENT ON COLUMN tco.report_cluster.measured_watts_per_chip IS
 	'the mean draw of its pool''s chips in the last 30 days, without their hosts; NULL without readings';
 COMMENT ON COLUMN tco.report_cluster.measured_energy_kwh IS 'all that its pool''s chips of this kind were seen to draw in that time';
+COMMENT ON COLUMN tco.report_cluster.quoted_rent IS
+	'The rent as its provider quotes it. If rent_per_used_hour is NULL beside it, an exchange rate is missing.';
+COMMENT ON COLUMN tco.report_cluster.quoted_currency IS 'The currency of quoted_rent.';
+COMMENT ON COLUMN tco.report_cluster.reporting_own_per_used_hour IS
+	'The cost of an allocated hour in the reporting currency, at today''s rate.';
+COMMENT ON COLUMN tco.report_cluster.reporting_rent_per_used_hour IS 'The rent in the reporting currency, at today''s rate.';
+COMMENT ON COLUMN tco.report_cluster.reporting_currency IS 'The currency of tco.showback_policy, or else the only one that has cost.';
 
 CREATE VIEW tco.report_rent_curve WITH (security_barrier) AS
 SELECT c.name AS cluster, c.accelerator, u.utilization,
@@ -119,23 +133,39 @@ RETURN (
 	FROM CAST(definition ->> 'in_service' AS date) in_service, jsonb_path_query(definition, '$.capex[*]') line);
 COMMENT ON FUNCTION tco_internal.end_of_life(jsonb) IS 'the day after the longest life of a cluster''s capex';
 
+CREATE FUNCTION tco_internal.converted_depreciation(
+	cluster tco.cluster, currency text, from_date date, to_date date, OUT converted numeric, OUT unconverted numeric)
+LANGUAGE sql STABLE STRICT PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT sum(tco_private.converted(a.depreciation, currency, day)), sum(tco_private.unconverted(a.depreciation, currency, day))
+	FROM generate_series(0, to_date - from_date - 1) n, LATERAL (SELECT from_date + n) d (day), tco_internal.cluster_accrual(cluster, day, day + 1) a;
+END;
+COMMENT ON FUNCTION tco_internal.converted_depreciation(tco.cluster, text, date, date) IS
+	'a period''s depreciation in the reporting currency, each day at its own rate, and the part that has no rate';
+
 CREATE VIEW tco.report_depreciation WITH (security_barrier) AS
 SELECT name AS cluster, month, depreciation, interest, running_cost, CASE WHEN is_retired THEN 0 ELSE book_value END AS book_value,
 	currency, month < tco_internal.month_of(tco_internal.utc_day(now())) AS is_month_over,
-	CASE WHEN is_retired THEN book_value ELSE 0 END AS write_off, revaluation
+	CASE WHEN is_retired THEN book_value ELSE 0 END AS write_off, revaluation, trim_scale(converted) AS reporting_depreciation,
+	tco_private.converted(CASE WHEN is_retired THEN 0 ELSE book_value END, currency, (month + interval '1 month')::date - 1) AS reporting_book_value,
+	tco_private.reporting_currency() AS reporting_currency, trim_scale(unconverted) AS unconverted_depreciation
 FROM (
 	SELECT name, month, currency, trim_scale(sum(a.depreciation)) AS depreciation, trim_scale(sum(a.interest)) AS interest,
 		trim_scale(sum(a.running_cost)) AS running_cost, (array_agg(a.book_value ORDER BY to_date DESC))[1] AS book_value,
 		trim_scale(coalesce(sum(revaluation) FILTER (WHERE from_date >= month), 0)) AS revaluation,
-		bool_or(retired_on <= (month + interval '1 month')::date AND coalesce(to_date >= retired_on, true)) AS is_retired
+		bool_or(retired_on <= (month + interval '1 month')::date AND coalesce(to_date >= retired_on, true)) AS is_retired,
+		sum(CASE WHEN currency = tco_private.reporting_currency() THEN a.depreciation
+			ELSE (tco_internal.converted_depreciation(definition, currency, first_day, end_day)).converted END) AS converted,
+		sum(CASE WHEN currency = tco_private.reporting_currency() THEN 0
+			ELSE (tco_internal.converted_depreciation(definition, currency, first_day, end_day)).unconverted END) AS unconverted
 	FROM (
 		SELECT *, tco.book_value(definition, from_date) - tco.book_value(lag(definition) OVER cluster, from_date) AS revaluation,
 			greatest(max(tco_internal.end_of_life(definition::jsonb)) OVER (PARTITION BY name), tco_internal.utc_day(now()) + 1) AS finish
 		FROM tco_internal.cluster_period
 		WINDOW cluster AS (PARTITION BY name ORDER BY to_date)) p,
 	tco_internal.months_between(greatest(in_service, from_date), least(retired_on, to_date, finish)) month,
-	tco_internal.cluster_accrual(definition, greatest(month, from_date),
-		greatest(least((month + interval '1 month')::date, to_date, retired_on), from_date)) a
+	LATERAL (SELECT greatest(month, from_date), greatest(least((month + interval '1 month')::date, to_date, retired_on), from_date)) d (first_day, end_day),
+	tco_internal.cluster_accrual(definition, first_day, end_day) a
 	WHERE NOT isempty(owned)
 	GROUP BY name, month, currency) m
 WHERE tco_internal.sees_all_teams();
@@ -153,3 +183,10 @@ COMMENT ON COLUMN tco.report_depreciation.write_off IS
 	'the book value that was left when it was retired, before any sale; no team is charged for it';
 COMMENT ON COLUMN tco.report_depreciation.revaluation IS
 	'the change in book value from a new definition in set_cluster(); no team is charged for it';
+COMMENT ON COLUMN tco.report_depreciation.reporting_depreciation IS
+	'The depreciation in the reporting currency, each day at its own rate, and days to come at today''s.';
+COMMENT ON COLUMN tco.report_depreciation.reporting_book_value IS
+	'The book value in the reporting currency, at the rate of the month''s last day. NULL without a rate.';
+COMMENT ON COLUMN tco.report_depreciation.reporting_currency IS
+	'The currency of tco.showback_policy, or else the only one that has cost.';
+COMMENT ON COLUMN tco.report_depreciation.unconverted_depreciation IS 'The part of the depreciation that has no rate.';

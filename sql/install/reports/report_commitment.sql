@@ -19,13 +19,18 @@ SELECT coalesce(c.name, u.name) AS name, coalesce(c.accelerator, u.accelerator, 
 	tco_internal.utilization(u.used, u.chip_hours - u.unknown, u.unused_cost, u.cost - u.unknown_cost) AS utilization,
 	trim_scale(coalesce(CASE WHEN (u.chip_hours = u.unknown) IS NOT TRUE THEN u.unused_cost END, none)) AS unused_cost,
 	coalesce(u.currency, tco.currency(c.rate)) AS currency, coalesce(u.provider, tco_internal.folded(c.provider)) AS provider,
-	trim_scale(coalesce(u.unknown, none)) AS unknown_chip_hours, trim_scale(coalesce(u.cost, none)) AS cost
+	trim_scale(coalesce(u.unknown, none)) AS unknown_chip_hours, trim_scale(coalesce(u.cost, none)) AS cost,
+	trim_scale(coalesce(u.converted, none)) AS reporting_cost,
+	trim_scale(coalesce(CASE WHEN (u.chip_hours = u.unknown) IS NOT TRUE THEN u.converted_unused END, none)) AS reporting_unused_cost,
+	tco_private.reporting_currency() AS reporting_currency, trim_scale(coalesce(u.unconverted, none)) AS unconverted_cost
 FROM tco.commitment c
 FULL JOIN (
 	SELECT name, is_listed, provider, currency, CASE WHEN min(accelerator) = max(accelerator) THEN min(accelerator) END AS accelerator,
 		CASE WHEN min(region) = max(region) THEN min(region) END AS region,
 		CASE WHEN count(chip_hours) = count(*) THEN sum(chip_hours) END AS chip_hours, sum(used_chip_hours) AS used,
-		sum(unknown_chip_hours) AS unknown, sum(cost) AS cost, sum(unused_cost) AS unused_cost, sum(unknown_cost) AS unknown_cost
+		sum(unknown_chip_hours) AS unknown, sum(cost) AS cost, sum(unused_cost) AS unused_cost, sum(unknown_cost) AS unknown_cost,
+		sum(tco_private.converted(cost, currency, day)) AS converted, sum(tco_private.unconverted(cost, currency, day)) AS unconverted,
+		sum(tco_private.converted(unused_cost, currency, day)) AS converted_unused
 	FROM tco_internal.daily_commitment
 	GROUP BY name, is_listed, provider, currency) u ON u.name = c.name AND u.is_listed,
 LATERAL (SELECT CASE WHEN now() < c.starts_at THEN 0 END) z (none)
@@ -52,6 +57,11 @@ COMMENT ON COLUMN tco.report_commitment.provider IS 'who it is with';
 COMMENT ON COLUMN tco.report_commitment.unknown_chip_hours IS
 	'the part of chip_hours for which nothing shows whether it was used';
 COMMENT ON COLUMN tco.report_commitment.cost IS 'all that it has cost so far';
+COMMENT ON COLUMN tco.report_commitment.reporting_cost IS 'The cost in the reporting currency, each day at its own rate.';
+COMMENT ON COLUMN tco.report_commitment.reporting_unused_cost IS 'The unused cost in the reporting currency.';
+COMMENT ON COLUMN tco.report_commitment.reporting_currency IS
+	'The currency of tco.showback_policy, or else the only one that has cost.';
+COMMENT ON COLUMN tco.report_commitment.unconverted_cost IS 'The part of cost that reporting_cost leaves out because it has no rate.';
 
 -- Where commitments for the same chips have several currencies, the first row has the coverable hours.
 CREATE VIEW tco.report_commitment_use WITH (security_barrier) AS
@@ -61,7 +71,10 @@ SELECT day, coalesce(accelerator, '(none)') AS accelerator, coalesce(region, '*'
 	tco_internal.utilization(used, chip_hours - unknown, unused_cost, cost - unknown_cost) AS utilization,
 	tco_internal.ratio(sum(used) OVER chips, sum(coverable) OVER chips) AS coverage,
 	trim_scale(CASE WHEN is_known THEN unused_cost END) AS unused_cost,
-	currency, provider, trim_scale(unknown) AS unknown_chip_hours
+	currency, provider, trim_scale(unknown) AS unknown_chip_hours,
+	trim_scale(CASE WHEN is_known THEN tco_private.converted(unused_cost, currency, day) END) AS reporting_unused_cost,
+	tco_private.reporting_currency() AS reporting_currency,
+	trim_scale(CASE WHEN is_known THEN tco_private.unconverted(unused_cost, currency, day) END) AS unconverted_cost
 FROM (
 	SELECT day, provider, accelerator, region, currency, CASE WHEN count(chip_hours) = count(*) THEN sum(chip_hours) END AS chip_hours,
 		sum(used) AS used, sum(unknown) AS unknown, sum(cost) AS cost, sum(unused_cost) AS unused_cost,
@@ -99,3 +112,7 @@ COMMENT ON COLUMN tco.report_commitment_use.currency IS 'of that cost; NULL with
 COMMENT ON COLUMN tco.report_commitment_use.provider IS 'who the commitments are with';
 COMMENT ON COLUMN tco.report_commitment_use.unknown_chip_hours IS
 	'the committed hours for which nothing shows whether they were used';
+COMMENT ON COLUMN tco.report_commitment_use.reporting_unused_cost IS 'The unused cost in the reporting currency.';
+COMMENT ON COLUMN tco.report_commitment_use.reporting_currency IS
+	'The currency of tco.showback_policy, or else the only one that has cost.';
+COMMENT ON COLUMN tco.report_commitment_use.unconverted_cost IS 'The unused cost if it has no rate, and else 0.';

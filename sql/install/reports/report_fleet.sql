@@ -3,7 +3,9 @@
 
 CREATE VIEW tco.report_daily_use WITH (security_barrier) AS
 SELECT day, pool, coalesce(accelerator, '(none)') AS accelerator,
-	s.state, trim_scale(s.chip_hours) AS chip_hours, trim_scale(s.cost) AS cost, currency
+	s.state, trim_scale(s.chip_hours) AS chip_hours, trim_scale(s.cost) AS cost, currency,
+	trim_scale(tco_private.converted(s.cost, currency, day)) AS reporting_cost, tco_private.reporting_currency() AS reporting_currency,
+	trim_scale(tco_private.unconverted(s.cost, currency, day)) AS unconverted_cost
 FROM (
 	SELECT day, coalesce(pool, CASE kind WHEN 'owned' THEN name ELSE 'gcp' END) AS pool, accelerator, currency,
 		sum(busy_chip_hours) AS busy, sum(idle_chip_hours) AS idle, sum(unallocated_chip_hours) AS unallocated,
@@ -26,3 +28,7 @@ COMMENT ON COLUMN tco.report_daily_use.state IS 'busy, idle, unallocated, down o
 COMMENT ON COLUMN tco.report_daily_use.chip_hours IS 'in that state';
 COMMENT ON COLUMN tco.report_daily_use.cost IS 'of those hours; NULL if they have no price';
 COMMENT ON COLUMN tco.report_daily_use.currency IS 'of the cost';
+COMMENT ON COLUMN tco.report_daily_use.reporting_cost IS 'The cost in the reporting currency, each day at its own rate.';
+COMMENT ON COLUMN tco.report_daily_use.reporting_currency IS
+	'The currency of tco.showback_policy, or else the only one that has cost.';
+COMMENT ON COLUMN tco.report_daily_use.unconverted_cost IS 'The part of cost that reporting_cost leaves out because it has no rate.';

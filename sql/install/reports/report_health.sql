@@ -12,6 +12,8 @@ BEGIN ATOMIC
 	UNION ALL
 	SELECT * FROM tco_internal.cost_doubts(from_date, to_date)
 	UNION ALL
+	SELECT * FROM tco_internal.currency_doubts(from_date, to_date)
+	UNION ALL
 	SELECT * FROM tco_internal.estate_doubts(from_date, to_date)
 	UNION ALL
 	SELECT * FROM tco_internal.commitment_doubts(from_date, to_date)

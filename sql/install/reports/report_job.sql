@@ -4,7 +4,7 @@
 CREATE FUNCTION tco_private.job_cost(cluster text, job_id text, submitted_at timestamptz, from_time timestamptz, to_time timestamptz)
 RETURNS TABLE (
 	team text, chip_hours numeric, cost numeric, idle_cost numeric, currency text, measured_chip_hours numeric,
-	idle_chip_hours numeric, unpriced_chip_hours numeric)
+	idle_chip_hours numeric, unpriced_chip_hours numeric, reporting_cost numeric, unconverted_cost numeric)
 	AS 'MODULE_PATHNAME', 'tco_job_cost' LANGUAGE C STABLE STRICT PARALLEL RESTRICTED SECURITY DEFINER ROWS 1;
 COMMENT ON FUNCTION tco_private.job_cost(text, text, timestamptz, timestamptz, timestamptz) IS
 	'what each team pays for a job that ran in a period';
@@ -13,7 +13,7 @@ CREATE FUNCTION tco_private.pod_cost(
 	cluster text, namespace text, name text, is_hpc_job boolean, from_time timestamptz, to_time timestamptz)
 RETURNS TABLE (
 	team text, chip_hours numeric, cost numeric, idle_cost numeric, currency text, measured_chip_hours numeric,
-	idle_chip_hours numeric, unpriced_chip_hours numeric)
+	idle_chip_hours numeric, unpriced_chip_hours numeric, reporting_cost numeric, unconverted_cost numeric)
 	AS 'MODULE_PATHNAME', 'tco_pod_cost' LANGUAGE C STABLE STRICT PARALLEL RESTRICTED SECURITY DEFINER ROWS 1;
 COMMENT ON FUNCTION tco_private.pod_cost(text, text, text, boolean, timestamptz, timestamptz) IS
 	'the same for a row of tco_internal.pod';
@@ -24,7 +24,8 @@ SELECT cluster, job_id, name, coalesce(team, account) AS team, state, started_at
 	kind, account, user_name, submitted_at, accelerator, coalesce(measured_chip_hours, 0) AS measured_chip_hours, idle_chip_hours,
 	coalesce(unpriced_chip_hours, 0) AS unpriced_chip_hours,
 	coalesce(ended_at <= CASE WHEN submitted_at IS NOT NULL THEN tco_internal.utc_hour(now())
-		ELSE (SELECT max(hour) FROM tco_internal.telemetry_hour t WHERE t.cluster = j.cluster COLLATE "default") END, false) AS is_complete
+		ELSE (SELECT max(hour) FROM tco_internal.telemetry_hour t WHERE t.cluster = j.cluster COLLATE "default") END, false) AS is_complete,
+	reporting_cost, (SELECT tco_private.reporting_currency()) AS reporting_currency, unconverted_cost
 FROM (
 	SELECT cluster, job_id, name, state, started_at, ended_at, 'job' AS kind, account, user_name, submitted_at, accelerator, (c).*
 	FROM (
@@ -63,6 +64,9 @@ COMMENT ON COLUMN tco.report_job.measured_chip_hours IS 'the hours in which its 
 COMMENT ON COLUMN tco.report_job.idle_chip_hours IS 'the idle part of those; NULL if there are none';
 COMMENT ON COLUMN tco.report_job.unpriced_chip_hours IS 'left out of the cost for lack of a price';
 COMMENT ON COLUMN tco.report_job.is_complete IS 'false until the hour in which it ended is over; for a pod, until a later hour is read';
+COMMENT ON COLUMN tco.report_job.reporting_cost IS 'The cost in the reporting currency, each day at its own rate.';
+COMMENT ON COLUMN tco.report_job.reporting_currency IS 'The currency of tco.showback_policy, or else the only one that has cost.';
+COMMENT ON COLUMN tco.report_job.unconverted_cost IS 'The part of cost that reporting_cost leaves out because it has no rate.';
 
 -- An interrupted attempt loses half a checkpoint interval on average, and the time to start again.
 CREATE VIEW tco.report_job_state WITH (security_barrier) AS
@@ -73,7 +77,8 @@ SELECT month, cluster, team, s.state, count(*)::numeric AS attempts, trim_scale(
 		END), 12)) AS estimated_lost_cost,
 	CASE WHEN NOT is_interrupted THEN NULL WHEN lost IS NULL THEN 'set tco.checkpoint_interval for an estimate'
 		ELSE format('estimate: each attempt lost up to %s minutes', trim_scale(round(extract(epoch FROM lost) / 60, 1))) END AS estimate_basis,
-	currency
+	currency, trim_scale(sum(reporting_cost)) AS reporting_cost, tco_private.reporting_currency() AS reporting_currency,
+	trim_scale(sum(unconverted_cost)) AS unconverted_cost
 FROM (
 	SELECT *, tco_internal.month_of(tco_internal.utc_day(started_at)) AS month,
 		(SELECT nullif(current_setting('tco.checkpoint_interval')::interval, '0') / 2 + current_setting('tco.restart_time')::interval) AS lost
@@ -94,3 +99,7 @@ COMMENT ON COLUMN tco.report_job_state.estimated_lost_cost IS
 	'for NODE_FAIL and PREEMPTED: the cost of half of tco.checkpoint_interval, plus tco.restart_time, for each attempt';
 COMMENT ON COLUMN tco.report_job_state.estimate_basis IS 'what that estimate assumes, or why there is none';
 COMMENT ON COLUMN tco.report_job_state.currency IS 'of the costs';
+COMMENT ON COLUMN tco.report_job_state.reporting_cost IS 'The cost in the reporting currency, each day at its own rate.';
+COMMENT ON COLUMN tco.report_job_state.reporting_currency IS
+	'The currency of tco.showback_policy, or else the only one that has cost.';
+COMMENT ON COLUMN tco.report_job_state.unconverted_cost IS 'The part of cost that reporting_cost leaves out because it has no rate.';

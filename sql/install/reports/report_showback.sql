@@ -11,7 +11,8 @@ CREATE TABLE tco_internal.closed_month (
 	clusters jsonb NOT NULL,
 	commitments jsonb NOT NULL,
 	team_rules jsonb NOT NULL,
-	cloud_clusters jsonb
+	cloud_clusters jsonb,
+	reporting_currency text
 );
 COMMENT ON TABLE tco_internal.closed_month IS 'each closed month, with what its showback was computed from';
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.closed_month', '');
@@ -27,7 +28,11 @@ CREATE TABLE tco_internal.closed_entry (
 	currency text,
 	unpriced_chip_hours numeric NOT NULL,
 	unsized_hours numeric NOT NULL,
-	policy text NOT NULL
+	policy text NOT NULL,
+	reporting_cost numeric,
+	reporting_currency text,
+	unconverted_cost numeric,
+	is_reallocation boolean NOT NULL DEFAULT false
 );
 COMMENT ON TABLE tco_internal.closed_entry IS 'the frozen showback of closed months, with the adjustments booked in them';
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.closed_entry', '');
@@ -80,53 +85,6 @@ CROSS JOIN tco_internal.current_policy p
 CROSS JOIN tco_internal.apply_policy(
 	month, m.currency, m.totals, coalesce(closed.idle, p.idle), coalesce(closed.shared, p.shared)) c;
 COMMENT ON VIEW tco_internal.live_showback IS 'every month''s showback as it would be computed now';
-
--- What is true now less what is booked: an open month's whole cost, or a closed one's corrections.
-CREATE VIEW tco_internal.open_entry AS
-SELECT CASE WHEN c.month IS NULL THEN e.for_month
-		ELSE (SELECT (max(month) + interval '1 month')::date FROM tco_internal.closed_month) END AS month,
-	e.*
-FROM (
-	SELECT for_month, team, sum(sign * direct_cost) AS direct_cost, sum(sign * idle_cost) AS idle_cost,
-		sum(sign * shared_cost) AS shared_cost, sum(sign * cost) AS cost, currency,
-		sum(sign * unpriced_chip_hours) AS unpriced_chip_hours, sum(sign * unsized_hours) AS unsized_hours, min(policy) AS policy
-	FROM (
-		SELECT 1 AS sign, month AS for_month, team, direct_cost, idle_cost, shared_cost, cost, currency,
-			unpriced_chip_hours, unsized_hours, policy
-		FROM tco_internal.live_showback
-		UNION ALL
-		SELECT -1, for_month, team, direct_cost, idle_cost, shared_cost, cost, currency,
-			unpriced_chip_hours, unsized_hours, policy
-		FROM tco_internal.closed_entry) s
-	GROUP BY for_month, team, currency
-) e
-LEFT JOIN tco_internal.closed_month c ON c.month = e.for_month
-WHERE direct_cost <> 0 OR idle_cost <> 0 OR shared_cost <> 0 OR unpriced_chip_hours <> 0 OR unsized_hours <> 0;
-COMMENT ON VIEW tco_internal.open_entry IS 'the showback that is not frozen yet';
-
-CREATE VIEW tco.report_showback WITH (security_barrier) AS
-SELECT month, team, CASE WHEN for_month = month THEN 'charge' ELSE 'adjustment' END AS entry, for_month,
-	direct_cost, idle_cost, shared_cost, cost, currency, unpriced_chip_hours, unsized_hours, policy, is_closed
-FROM (
-	SELECT *, true AS is_closed FROM tco_internal.closed_entry
-	UNION ALL
-	SELECT *, false FROM tco_internal.open_entry) e
-WHERE tco_internal.sees_team(team);
-COMMENT ON VIEW tco.report_showback IS 'cost by team and month, to the cent; closed months never change';
-COMMENT ON COLUMN tco.report_showback.month IS 'the first day of the month that it is booked in';
-COMMENT ON COLUMN tco.report_showback.team IS 'a team, (unowned), (idle) or (shared)';
-COMMENT ON COLUMN tco.report_showback.entry IS 'charge, or adjustment for a correction to a closed month';
-COMMENT ON COLUMN tco.report_showback.for_month IS 'the month whose use it is for';
-COMMENT ON COLUMN tco.report_showback.direct_cost IS 'the team''s own use';
-COMMENT ON COLUMN tco.report_showback.idle_cost IS 'idle, unallocated and down time that it bears';
-COMMENT ON COLUMN tco.report_showback.shared_cost IS 'shared cost that it bears';
-COMMENT ON COLUMN tco.report_showback.cost IS 'the sum of those three; NULL in a row of use that has no price';
-COMMENT ON COLUMN tco.report_showback.currency IS 'of the costs';
-COMMENT ON COLUMN tco.report_showback.unpriced_chip_hours IS 'use that cost leaves out';
-COMMENT ON COLUMN tco.report_showback.unsized_hours IS
-	'hours in which a TPU of unknown size ran, for each TPU and plan; they are in no cost';
-COMMENT ON COLUMN tco.report_showback.policy IS 'who bears idle and shared cost';
-COMMENT ON COLUMN tco.report_showback.is_closed IS 'whether the row is frozen';
 
 -- Showback over several servers. Their own showbacks cannot be added up, since each is rounded and spread over its own teams.
 

@@ -4,7 +4,10 @@
 CREATE VIEW tco.report_reconciliation WITH (security_barrier) AS
 SELECT day, kind, project, region, accelerator, status, is_bill_complete, metered_chip_hours, billed_chip_hours, metered_cost,
 	metered_currency, billed_cost, billed_currency, difference, quantity_difference, rate_difference, credits,
-	provider, name
+	provider, name, tco_private.converted(metered_cost, metered_currency, day) AS reporting_metered_cost,
+	tco_private.converted(billed_cost, billed_currency, day) AS reporting_billed_cost,
+	tco_internal.converted_difference(day, status, difference, metered_cost, metered_currency, billed_cost, billed_currency) AS reporting_difference,
+	tco_private.reporting_currency() AS reporting_currency
 FROM tco_internal.daily_reconciliation
 WHERE tco_internal.sees_all_teams();
 COMMENT ON VIEW tco.report_reconciliation IS 'tco.reconciliation as of the last refresh';
@@ -27,7 +30,10 @@ SELECT month, trim_scale(sum(cost)) AS cost,
 	trim_scale(sum(CASE basis WHEN 'meter' THEN cost ELSE cost * 0 END)) AS estimated_cost,
 	trim_scale(sum(stale_cost)) AS stale_cost, trim_scale(sum(assumed_cost)) AS assumed_cost,
 	trim_scale(sum(unmeasured_cost)) AS unmeasured_cost, currency,
-	trim_scale(sum(unpriced_chip_hours)) AS unpriced_chip_hours, sum(unsized_hours) AS unsized_hours
+	trim_scale(sum(unpriced_chip_hours)) AS unpriced_chip_hours, sum(unsized_hours) AS unsized_hours,
+	trim_scale(sum(tco_private.converted(cost, currency, day))) AS reporting_cost,
+	trim_scale(sum(tco_private.converted(CASE basis WHEN 'meter' THEN cost ELSE cost * 0 END, currency, day))) AS reporting_estimated_cost,
+	tco_private.reporting_currency() AS reporting_currency, trim_scale(sum(tco_private.unconverted(cost, currency, day))) AS unconverted_cost
 FROM tco_internal.daily_rate
 WHERE tco_internal.sees_all_teams()
 GROUP BY month, currency;
@@ -45,6 +51,10 @@ COMMENT ON COLUMN tco.report_trust.currency IS 'of the costs';
 COMMENT ON COLUMN tco.report_trust.unpriced_chip_hours IS 'use that has no price, and so is in no cost';
 COMMENT ON COLUMN tco.report_trust.unsized_hours IS
 	'hours in which a TPU of unknown size ran, for each TPU and plan; they are in no cost';
+COMMENT ON COLUMN tco.report_trust.reporting_cost IS 'The cost in the reporting currency, each day at its own rate.';
+COMMENT ON COLUMN tco.report_trust.reporting_estimated_cost IS 'The estimated cost in the reporting currency.';
+COMMENT ON COLUMN tco.report_trust.reporting_currency IS 'The currency of tco.showback_policy, or else the only one that has cost.';
+COMMENT ON COLUMN tco.report_trust.unconverted_cost IS 'The part of cost that reporting_cost leaves out because it has no rate.';
 
 CREATE FUNCTION tco_private.source_ages() RETURNS TABLE (source text, updated_at timestamptz, allowed interval, is_behind boolean)
 LANGUAGE sql STABLE PARALLEL RESTRICTED SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off ROWS 10

@@ -33,6 +33,9 @@ typedef struct TcoDelivery
 	List *copies;	   /* the path from which to read each file; NIL to read it by its name */
 	bool may_be_empty; /* even a single file may have no header */
 
+	bool unzips;		  /* a zip archive of one CSV file is read as that file */
+	const char *xml_hint; /* what to do about an XML file; NULL for the usual hint */
+
 	int encoding;			 /* -1 to detect it in each file */
 	char delimiter;			 /* 0 to detect it in each file */
 	bool replaces_bad_bytes; /* with "?", and lets encodings mix: for text that a program echoes */

@@ -287,12 +287,14 @@ decode(TcoInput *input)
 static void
 check_magic(const TcoInput *input)
 {
+	const char *xml_hint = strncmp(input->raw.data, "<?xml", 5) == 0 ? input->delivery->xml_hint : NULL;
+
 	for (int i = 0; i < (int) lengthof(foreign); i++)
 	{
 		if (strncmp(input->raw.data, foreign[i].magic, strlen(foreign[i].magic)) == 0)
 			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 					errmsg("%s is %s, not CSV, JSON or Parquet", input->name, foreign[i].what),
-					errhint("%s", foreign[i].hint));
+					errhint("%s", xml_hint != NULL ? xml_hint : foreign[i].hint));
 	}
 }
 
@@ -346,6 +348,8 @@ tco_input_open(TcoDelivery *delivery, const char *name)
 	input->line = 1;
 	input->delivery = delivery;
 	input->stream = tco_stream_open(name, tco_delivery_path(delivery, name), delivery->object);
+	if (delivery->unzips)
+		tco_stream_unzip(input->stream);
 	input->encoding = delivery->encoding;
 	initStringInfo(&input->text);
 	initStringInfo(&input->raw);
