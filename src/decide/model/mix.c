@@ -2,9 +2,9 @@
  * mix.c
  *	  The best mix of a base with a shorter commitment on top, which is sized anew for each term.
  *
- * For a given base, each term of the top is a convex problem of its own.  The total would be convex
- * in the base too, but whole slices of two speeds make it ripple.  So the search compares sizes
- *that are far apart, where the ripple matters least, and then tries each size near the best.
+ * For a given base, each term of the top is a convex problem of its own.  The total would be
+ * convex in the base too, but whole slices of two speeds make it ripple.  So the search compares
+ * sizes that are far apart, where the ripple matters least, and then tries each size near the best.
  */
 #include "postgres.h"
 
