@@ -23,13 +23,14 @@ BEGIN ATOMIC
 		pricing_unit, (SELECT rules FROM tco_internal.exclusion))
 	GROUP BY currency
 	UNION ALL
-	(SELECT DISTINCT ON (provider, accelerator, region, plan) 'paid rate of ' || concat_ws(' ', provider, accelerator, region, plan), 'warning',
+	SELECT 'paid rate of ' || concat_ws(' ', provider, accelerator, region, plan), 'warning',
 		format('a chip-hour cost %s in %s, against a list price of %s', tco_internal.money_text(rate, currency), to_char(month, 'YYYY-MM'),
 			tco_internal.money_text(list_rate, currency)),
 		'Check the rows in tco.billing. If their hours are miscounted, add a rule to tco.accelerator_rule and call tco.reclassify_billing().'
-	FROM tco_internal.paid_rates(daterange(from_date, to_date))
-	WHERE is_far_from_list
-	ORDER BY provider, accelerator, region, plan, month DESC)
+	FROM (
+		SELECT DISTINCT ON (provider, accelerator, region, plan) * FROM tco_internal.paid_rates(daterange(from_date, to_date))
+		WHERE is_far_from_list
+		ORDER BY provider, accelerator, region, plan, month DESC) r
 	UNION ALL
 	SELECT 'price of ' || concat_ws(' ', provider, accelerator, region), 'error',
 		concat_ws(' and ', nullif(round(sum(unpriced_chip_hours), 1), 0)::text || ' chip-hours have no price',

@@ -56,22 +56,21 @@ COMMENT ON COLUMN tco.report_trust.reporting_estimated_cost IS 'The estimated co
 COMMENT ON COLUMN tco.report_trust.reporting_currency IS 'The currency of tco.showback_policy, or else the only one that has cost.';
 COMMENT ON COLUMN tco.report_trust.unconverted_cost IS 'The part of cost that reporting_cost leaves out because it has no rate.';
 
-CREATE FUNCTION tco_private.source_ages() RETURNS TABLE (source text, updated_at timestamptz, allowed interval, is_behind boolean)
+CREATE FUNCTION tco_private.source_ages() RETURNS TABLE (source text, updated_at timestamptz, allowed interval)
 LANGUAGE sql STABLE PARALLEL RESTRICTED SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off ROWS 10
 BEGIN ATOMIC
-	SELECT 'reports', (SELECT finished_at FROM tco_internal.last_refresh), interval '2 hours',
-		EXISTS (SELECT FROM tco_internal.stale_days() WHERE is_edited)
+	SELECT 'reports', (SELECT finished_at FROM tco_internal.last_refresh), interval '2 hours'
 	WHERE NOT isempty(tco_internal.ledger_days())
 	UNION ALL
 	SELECT 'TPUs in ' || s.scope, (
 			SELECT r.finished_at FROM tco.ingest_run r
 			WHERE r.scope = s.scope AND r.status = 'ok' ORDER BY r.pass_at DESC LIMIT 1),
-		'2 hours', false
+		'2 hours'
 	FROM tco.gcp_scope s
 	UNION ALL
-	SELECT 'source ' || name, succeeded_at, stale_after, false FROM tco_internal.source_schedule WHERE is_enabled AND kind <> 'google_tpu'
+	SELECT 'source ' || name, succeeded_at, stale_after FROM tco_internal.source_schedule WHERE is_enabled AND kind <> 'google_tpu'
 	UNION ALL
-	SELECT 'fetched prices', max(position), '48 hours', false
+	SELECT 'fetched prices', max(position), '48 hours'
 	FROM tco_internal.gcp_cursor WHERE step = 'prices' HAVING EXISTS (SELECT FROM tco.gcp_scope)
 	UNION ALL
 	-- If a source sends only invoices, the next may come in arrears.
@@ -84,11 +83,11 @@ BEGIN ATOMIC
 			-- So may the next of invoices that give only their date.
 			WHEN bool_and(first_start = last_start) AND count(DISTINCT first_start) > 1
 				AND max(first_start) - min(first_start) >= (count(DISTINCT first_start) - 1) * interval '480 hours' THEN interval '1080 hours'
-			ELSE '72 hours' END, false
+			ELSE '72 hours' END
 	FROM tco_internal.billed_part p
 	GROUP BY p.source
 	UNION ALL
-	SELECT 'cluster ' || pool, max(u.to_time), '48 hours', false
+	SELECT 'cluster ' || pool, max(u.to_time), '48 hours'
 	FROM tco_internal.pool_name n JOIN tco_internal.reported_use u USING (name)
 	WHERE pool IN (
 		SELECT pool FROM tco_internal.cluster_facts WHERE owned @> now()
@@ -98,13 +97,20 @@ BEGIN ATOMIC
 		SELECT name FROM tco.cloud_cluster)
 	GROUP BY pool
 	UNION ALL
-	SELECT 'cluster use', max(to_time), '48 hours', false FROM tco_internal.reported_use HAVING max(to_time) IS NOT NULL;
+	SELECT 'cluster use', max(to_time), '48 hours' FROM tco_internal.reported_use HAVING max(to_time) IS NOT NULL;
 END;
 COMMENT ON FUNCTION tco_private.source_ages() IS 'when each source of the reports last had data, and how old that may be';
 
+-- This opens the engine, so it is kept apart for the queries that skip the row of the reports.
+CREATE FUNCTION tco_private.reports_are_behind() RETURNS boolean
+LANGUAGE sql STABLE PARALLEL RESTRICTED SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off
+RETURN EXISTS (SELECT FROM tco_internal.stale_days() WHERE is_edited);
+COMMENT ON FUNCTION tco_private.reports_are_behind() IS 'whether an input has changed since the last refresh';
+
 CREATE VIEW tco.report_freshness WITH (security_barrier) AS
 SELECT source, updated_at, round(extract(epoch FROM now() - updated_at) / 3600, 1) AS age_hours,
-	CASE WHEN updated_at IS NULL THEN 'never' WHEN is_behind OR updated_at < now() - allowed THEN 'stale' ELSE 'fresh' END AS status
+	CASE WHEN updated_at IS NULL THEN 'never'
+		WHEN updated_at < now() - allowed OR source = 'reports' AND tco_private.reports_are_behind() THEN 'stale' ELSE 'fresh' END AS status
 FROM tco_private.source_ages()
 WHERE source = 'reports' OR tco_internal.sees_all_teams();
 COMMENT ON VIEW tco.report_freshness IS 'how old each source of the reports is';
