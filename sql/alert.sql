@@ -82,6 +82,14 @@ SELECT current_date - day AS days_ago FROM tco.report_anomaly ORDER BY 1;
 UPDATE tco.manual_charge SET amount = 9500 WHERE amount = 9000;
 SELECT * FROM pg_temp.news();
 
+-- A missing exchange rate is one error, however many days lack it.
+INSERT INTO tco.showback_policy (currency) VALUES ('USD');
+INSERT INTO tco.manual_charge VALUES ('nimbus', 'Nimbus', 'Support', current_date - 2, current_date - 1, 10, 'EUR');
+SELECT * FROM pg_temp.news();
+UPDATE tco.manual_charge SET from_date = from_date - 2 WHERE source = 'nimbus';
+SELECT * FROM pg_temp.news();
+DELETE FROM tco.manual_charge WHERE source = 'nimbus';
+
 -- A team's role sees only its own.
 CREATE ROLE regress_speech;
 SELECT tco.grant_team('regress_speech', 'speech');

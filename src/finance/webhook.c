@@ -84,7 +84,8 @@ post(const char *body)
 	is_page = reply.length > 0 && reply.body[0] == '<';
 	if (reply.status / 100 == 2 && !is_page)
 		return NULL;
-	failure = tco_status_failure(&reply, reply.status / 100 == 2 ? "the reply is a web page" : NULL);
+	failure =
+		tco_status_failure(&reply, reply.status / 100 == 2 ? "the reply is a web page" : NULL);
 	return tco_with_fix(failure, "%s", failure->retry ? TRIES_AGAIN : CHECK_URL);
 }
 

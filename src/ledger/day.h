@@ -107,7 +107,7 @@ typedef struct TcoHolder
 	const TcoName *provider;
 	const TcoName *source;
 	const TcoName *service;
-	const TcoName *model; /* as in TcoBilledKey */
+	const TcoName *model;	 /* as in TcoBilledKey */
 	const TcoName *category; /* as in TcoBilledKey */
 	const TcoName *region;
 	const TcoName *zone;
@@ -155,7 +155,7 @@ typedef struct TcoBilledKey
 	const TcoName *region;
 	const TcoName *accelerator;
 	const TcoName *plan;
-	const TcoName *model; /* the tag of that name, if they are for accelerators */
+	const TcoName *model;	 /* the tag of that name, if they are for accelerators */
 	const TcoName *category; /* such as Tax or Credit; NULL for usage, and if they are hourly */
 	const TcoName
 		*benefit; /* until benefits.c has run, a fee's hours and a draw's cost are units */

@@ -344,7 +344,7 @@ tco_estate_read(void)
 		tco_name(names, "on_demand"), tco_name(names, "reserved"),	 tco_name(names, "cluster"),
 		tco_name(names, "team"),	  tco_name(names, "*"),			 tco_name(names, "(idle)"),
 		tco_name(names, "(unowned)"), tco_name(names, "account"),	 tco_name(names, "namespace"),
-		tco_name(names, "user"), tco_name(names, "model"),
+		tco_name(names, "user"),	  tco_name(names, "model"),
 	};
 	estate->prices = tco_map_create(offsetof(TcoPriceList, periods), sizeof(TcoPriceList));
 	estate->metered_places = tco_map_create(3 * sizeof(TcoName *), 3 * sizeof(TcoName *));

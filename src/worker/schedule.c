@@ -292,7 +292,7 @@ wait_for_slot(TimestampTz now)
 		ereport(
 			WARNING, errcode(ERRCODE_CONFIGURATION_LIMIT_EXCEEDED),
 			errmsg("tco worker is waiting: no background worker slot is free"),
-			errhint("Raise max_worker_processes. tco needs one for each source, and two more."));
+			errhint("Raise max_worker_processes. tco needs one for each source, and three more."));
 	*lacks_slot() = true;
 }
 

@@ -4,8 +4,9 @@
 -- The subject tells one cause from another, and so holds no figure that can change. A row without a message
 -- raises nothing, but keeps an alert open. Of the causes of one kind, the heaviest is listed first.
 CREATE VIEW tco_internal.alert_cause (kind, subject, team, weight, message) AS
+-- An item's errors are told apart by their month and first words. A source or a price has one, whose words vary.
 SELECT 'health', ARRAY[item, CASE WHEN item !~ '^(source|price of) ' THEN
-		concat(substring(problem FROM '^in [-0-9]+'), translate(problem, '0123456789-.,: ', '')) END], NULL, NULL::numeric,
+		concat(substring(problem FROM '^in [-0-9]+'), left(translate(problem, '0123456789-.,: ', ''), 12)) END], NULL, NULL::numeric,
 	-- The worker is about to find out whether a new source works.
 	CASE WHEN problem NOT IN ('it has never been synced', 'its first sync has not ended') OR NOT (tco_internal.worker_settings()).runs_here
 		THEN format('Error in report_health for %s: %s.', item, problem) END

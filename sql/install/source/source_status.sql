@@ -46,7 +46,7 @@ LATERAL (
 			'Set it to the path of a Google credentials file, or to metadata, and reload.'),
 		(3, s.due_at < now() AND w.runs_here AND tco_internal.worker_lacks_slot() AND NOT tco_internal.is_syncing(s.name),
 			'waiting', 'it is due, but no background worker slot is free',
-			'Raise max_worker_processes and restart. tco needs one for each source, and two more.'),
+			'Raise max_worker_processes and restart. tco needs one for each source, and three more.'),
 		(4, r.status <> 'ok', r.status, r.problem,
 			CASE WHEN s.kind = 'google_tpu' AND r.status <> 'interrupted' THEN 'See tco.ingest_status.' ELSE r.fix END),
 		(5, s.succeeded_at IS NULL, 'never',
