@@ -41,7 +41,7 @@ typedef struct JobCost
 	const TcoName *currency; /* NULL for hours without a price */
 	struct JobCost *next;
 	Conversion *conversion; /* NULL if it needs none */
-	bool is_measured; /* also where it has only money, beside hours in another currency */
+	bool is_measured;		/* also where it has only money, beside hours in another currency */
 	TcoAmount hours;
 	TcoAmount cost;
 	TcoAmount measured_hours;
@@ -54,11 +54,11 @@ typedef struct Costs
 {
 	MemoryContext context;
 	TcoEngine *engine;
-	TcoNames *names; /* the engine's own may not last */
-	TcoMap *days;	 /* those that have been added */
-	TcoMap *jobs;	 /* of JobCost */
+	TcoNames *names;				   /* the engine's own may not last */
+	TcoMap *days;					   /* those that have been added */
+	TcoMap *jobs;					   /* of JobCost */
 	const TcoName *reporting_currency; /* or NULL */
-	List *pending; /* the JobCosts whose day is yet to be converted */
+	List *pending;					   /* the JobCosts whose day is yet to be converted */
 	TupleDesc columns;
 } Costs;
 
@@ -296,7 +296,8 @@ fill_row(const JobCost *cost, TcoField *row)
 	row[5] = tco_amount_field(cost->measured_hours, cost->measured_hours != 0);
 	row[6] = tco_amount_field(cost->idle_hours, cost->is_measured);
 	row[7] = tco_amount_field(cost->unpriced_hours, cost->unpriced_hours != 0);
-	row[8] = conversion != NULL ? tco_amount_field(conversion->converted, conversion->has_rate) : row[2];
+	row[8] =
+		conversion != NULL ? tco_amount_field(conversion->converted, conversion->has_rate) : row[2];
 	row[9] = tco_amount_field(conversion != NULL ? conversion->unconverted : 0, is_priced);
 }
 

@@ -1,6 +1,7 @@
 
 -- Doubts about converted figures, for tco.report_health.
 
+-- A period that reaches today is that of the view, which names a missing rate however old it is.
 CREATE FUNCTION tco_internal.currency_doubts(from_date date, to_date date)
 RETURNS TABLE (item text, severity text, problem text, fix text)
 LANGUAGE sql STABLE PARALLEL RESTRICTED ROWS 2
@@ -12,7 +13,8 @@ BEGIN ATOMIC
 		format('Call tco.load_exchange_rates(), or insert into tco.exchange_rate. A rate holds for up to %s days after its date.',
 			tco_internal.rate_age_limit())
 	FROM tco_internal.foreign_day
-	WHERE day >= from_date AND day < to_date AND tco_private.unconverted(cost, currency, day) <> 0
+	WHERE (day >= from_date OR to_date > tco_internal.utc_day(now())) AND day < to_date
+		AND tco_private.unconverted(cost, currency, day) <> 0
 	GROUP BY currency
 	UNION ALL
 	SELECT 'reporting currency', 'warning', 'cost is in several currencies and none is chosen, so the reports convert nothing',

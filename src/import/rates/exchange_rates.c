@@ -13,12 +13,12 @@
 #include "util/scan.h"
 #include "util/words.h"
 
-#define DAY_NAMES                                                                                  \
+#define DAY_NAMES \
 	"on_date date effective_date rate_date valid_from from_date start_date as_of day time_period " \
 	"month period"
 
-#define DIRECTION_HINT                                                                             \
-	"If a rate is what one USD buys, pass options => '{\"from_currency\": \"USD\"}'. If it is a "  \
+#define DIRECTION_HINT \
+	"If a rate is what one USD buys, pass options => '{\"from_currency\": \"USD\"}'. If it is a " \
 	"currency's price in USD, pass '{\"to_currency\": \"USD\"}'."
 
 /* Places of a rate that is quoted for several units. */
@@ -135,7 +135,8 @@ read_day(TcoTable *table)
 		tco_time_set_order(&time, tco_convention_order(table, DAY, &time));
 	time = (TcoTimeSpelling){.year = time.year, .month = time.month, .day = time.day};
 	if (!valid || time.year < 1970 || !tco_time_make(&time, NULL, &midnight))
-		tco_cell_reject(table, DAY, ERRCODE_INVALID_DATETIME_FORMAT, "is not a date from 1970 on",
+		tco_cell_reject(table, DAY, ERRCODE_INVALID_DATETIME_FORMAT,
+						valid && time.year < 1970 ? "is before 1970" : "is not a date",
 						"Write it as in 2026-01-31, or a month as in 2026-01.");
 	return (DateADT) (midnight / USECS_PER_DAY);
 }

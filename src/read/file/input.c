@@ -287,7 +287,8 @@ decode(TcoInput *input)
 static void
 check_magic(const TcoInput *input)
 {
-	const char *xml_hint = strncmp(input->raw.data, "<?xml", 5) == 0 ? input->delivery->xml_hint : NULL;
+	const char *xml_hint =
+		strncmp(input->raw.data, "<?xml", 5) == 0 ? input->delivery->xml_hint : NULL;
 
 	for (int i = 0; i < (int) lengthof(foreign); i++)
 	{

@@ -199,7 +199,8 @@ finish_zip(TcoStream *stream)
 	for (int i = 0; i < ZIP_TRAILER_BYTES && fill(stream); i++, stream->zlib.avail_in--)
 		trailer[i] = *stream->zlib.next_in++;
 	if (!stream->is_crc_known)
-		stream->given_crc = little_endian(trailer + (memcmp(trailer, "PK\7\10", 4) == 0 ? 4 : 0), 4);
+		stream->given_crc =
+			little_endian(trailer + (memcmp(trailer, "PK\7\10", 4) == 0 ? 4 : 0), 4);
 	if (stream->crc != stream->given_crc)
 		reject_packed(stream, "its checksum is wrong");
 	for (int at = 0; at < ZIP_TRAILER_BYTES; at += 4)
