@@ -2,9 +2,8 @@
  * serving.c
  *	  The rollups behind the cost of tokens: which model a cost is for, and whose a namespace is.
  *
- * Chips are a model's if they have the label "model", or if their pod has its token counters.  A
- * namespace's tokens go to the teams that pay for its pods, so that both follow an edit of the
- *rules.
+ * Chips are a model's if they have the label "model", or if their pod has its token counters.
+ * A namespace's tokens go to the teams that pay for its pods, so both follow an edit of the rules.
  */
 #include "postgres.h"
 

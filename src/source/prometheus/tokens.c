@@ -3,8 +3,7 @@
  *	  Reading the token counters of model servers into tco.token_use, a whole UTC day at a time.
  *
  * PromQL's increase() extrapolates, so its days do not add up.  This reads each counter's last
- *value in every minute instead, and adds up the steps.  A value that falls has started again from
- *0.
+ * value in every minute instead, and adds up the steps.  A value that falls has restarted from 0.
  */
 #include "postgres.h"
 
