@@ -285,6 +285,35 @@ tco_team_totals_on(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
+/* tco_internal.service_totals_on(day) */
+PG_FUNCTION_INFO_V1(tco_service_totals_on);
+Datum
+tco_service_totals_on(PG_FUNCTION_ARGS)
+{
+	TcoSink *sink = tco_sink_for_result(fcinfo);
+	List *totals = tco_totals(day_for(fcinfo, PG_GETARG_DATEADT(0), TCO_SETTLE, NULL),
+							  TCO_BY(CURRENCY) | TCO_BY(TEAM) | TCO_BY(PROVIDER) | TCO_BY(PROJECT) |
+								  TCO_BY(SERVICE) | TCO_BY(ACCELERATOR),
+							  false);
+	ListCell *cell;
+
+	foreach (cell, totals)
+	{
+		const TcoTotal *total = lfirst(cell);
+		TcoField row[] = {BY(CURRENCY),
+						  BY(TEAM),
+						  BY(PROVIDER),
+						  BY(PROJECT),
+						  BY(SERVICE),
+						  BY(ACCELERATOR),
+						  tco_money_field(total, tco_total_cost(total))};
+
+		if (total->by[TCO_BY_CURRENCY] != NULL)
+			tco_sink_add(sink, row, lengthof(row));
+	}
+	return (Datum) 0;
+}
+
 /* tco_internal.pool_hours_on(day, accelerator) */
 PG_FUNCTION_INFO_V1(tco_pool_hours_on);
 Datum

@@ -17,8 +17,8 @@ TEAMS = scaled(100)
 SERVICES = 3
 
 # The day's noise, and the least and the greatest size of a spike, as fractions of the day's cost.
-CASES = [(0.05, 0.4, 2), (0.10, 0.6, 2), (0.20, 1, 3)]
-HARD_CASES = [(0.10, 0.25, 0.5), (0.35, 1, 3)]
+CASES = [(0.05, 0.4, 2), (0.10, 0.6, 2)]
+HARD_CASES = [(0.20, 1, 3), (0.10, 0.25, 0.5), (0.35, 1, 3)]
 
 
 @dataclass

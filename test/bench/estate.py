@@ -1,5 +1,6 @@
 """The made-up estate of the benchmarks of the ledger and the reports."""
 
+import os
 import shutil
 import subprocess
 
@@ -96,7 +97,7 @@ def connect(database: str, version: str | None = None) -> Session:
     subprocess.run(["dropdb", "--if-exists", "--force", database], check=True, capture_output=True)
     subprocess.run(["createdb", database], check=True)
     session = Session(database)
-    if version:
+    if version and os.path.isdir(f"test/released/{version}"):
         share = subprocess.check_output(["pg_config", "--sharedir"], text=True).strip()
         shutil.copy(f"test/released/{version}/install.sql", f"{share}/extension/tco--{version}.sql")
     session.run("CREATE EXTENSION tco" + (f" VERSION '{version}'" if version else ""))
