@@ -69,7 +69,7 @@ sub differences_in
 		foreach my $name (grep { $found->{$_} } sort keys %$before)
 		{
 			my @steady = grep { same($before->{$name}, $after->{$name}, $_) }
-			  grep { "$name.$_" !~ /\.daily_\w+\.line$|\.row_number$/ } sort keys %{ $before->{$name}[0] // {} };
+			  grep { "$name.$_" !~ /\.daily_\w+\.line$|\.row_number$|^tco\.alert\.raised_at$/ } sort keys %{ $before->{$name}[0] // {} };
 			my @rows = unmatched([ lines($before->{$name}, @steady) ], [ lines($found->{$name}, @steady) ]);
 
 			push @differences, "$name: $rows[0]" . (@rows > 1 ? ", and $rows[-1]" : '') if @rows;
@@ -83,6 +83,7 @@ sub differences_in
 sub data_differences { return differences_in(@_, 'rS', 'SELECT'); }
 
 # How its views differ once both are refreshed, as the manual says to do after a restore or an update.
+# Each then raises its own alerts, at its own time.
 sub view_differences { return differences_in(@_, 'v', 'CALL tco.refresh_reports()'); }
 
 # Each definition, comment and privilege. Only in this mode does pg_dump spell out an extension's members.
