@@ -169,7 +169,7 @@ INSERT INTO tco.cluster_use SELECT 'eks', hour, 'ml', 1 FROM generate_series((cu
 CALL tco.refresh_reports();
 SELECT usage_rate AS "1124", projected_cost = 1124 * (:'next'::date - :'month') + 59500 AS as_expected FROM tco.report_projection WHERE provider = 'aws';
 
--- A provider that invoices in arrears has nothing for this month yet, and the projection says so.
+-- A provider that invoices in arrears has nothing for this month yet. The projection expects 300 again, and says so.
 SELECT pg_temp.bill('arrears', format('Late,%s,%s,,,Usage,Tokens,1,Units,300,300,,,', start::date, (start + '1 month')::date))
 FROM generate_series(:'month'::date - interval '2 months', :'month'::date - 1, '1 month') start;
 CALL tco.refresh_reports();

@@ -36,6 +36,13 @@ tco_weight(int64 count)
 	return (TcoAmount) count * 2;
 }
 
+/* An amount that lasts as long as the current memory context. */
+static inline TcoAmount
+tco_amount_copy(TcoAmount a)
+{
+	return unlikely(a & 1) ? tco_amount_of(NumericGetDatum(tco_amount_numeric(a))) : a;
+}
+
 /* a + b */
 static inline TcoAmount
 tco_plus(TcoAmount a, TcoAmount b)

@@ -28,6 +28,22 @@
  */
 #define MAX_NAME_BYTES ((Size) 32 * 1024 * 1024)
 
+/* Move the clocks to the horizon.  No use is measured on the days to come, and no bill is complete.
+ */
+static void
+move_clocks(TcoEngine *engine)
+{
+	TcoEstate *estate = engine->estate;
+
+	estate->accrued_until = estate->spread_until = engine->horizon;
+	estate->billed_until = engine->billed_until;
+	estate->is_ahead = true;
+	estate->metered = (TcoPeriod){DT_NOBEGIN, DT_NOBEGIN};
+	estate->complete_bills = NIL;
+	if (engine->billed_until != DT_NOEND)
+		estate->prepayments = NIL;
+}
+
 /* Read the estate, in place of any earlier one. */
 static void
 read_estate(TcoEngine *engine)
@@ -39,6 +55,8 @@ read_estate(TcoEngine *engine)
 		MemoryContextDelete(engine->estate->context);
 	engine->estate = tco_estate_read();
 	engine->estate_bytes = MemoryContextMemAllocated(engine->estate->context, true);
+	if (engine->horizon != 0)
+		move_clocks(engine);
 	MemoryContextSwitchTo(caller);
 }
 
@@ -57,11 +75,13 @@ tco_engine_open(MemoryContext parent)
 	return engine;
 }
 
-/* From now on, cost the days up to a time as if it had come. */
+/* From now on, cost the days up to a horizon as if it had come, with the charges before a time. */
 void
-tco_engine_look_ahead(TcoEngine *engine, TimestampTz horizon)
+tco_engine_look_ahead(TcoEngine *engine, TimestampTz horizon, TimestampTz billed_until)
 {
 	engine->horizon = horizon;
+	engine->billed_until = billed_until;
+	move_clocks(engine);
 	engine->ahead_count = 0;
 	engine->day = NULL;
 }
@@ -212,8 +232,6 @@ tco_cost_day(TcoEngine *engine, DateADT date, TcoDepth depth, const char *only)
 	if (MemoryContextMemAllocated(engine->estate->context, true) >
 		engine->estate_bytes + MAX_NAME_BYTES)
 		read_estate(engine);
-	if (engine->horizon != 0)
-		engine->estate->accrued_until = engine->estate->spread_until = engine->horizon;
 
 	caller = MemoryContextSwitchTo(engine->day_context);
 	day = begin_day(engine, date, only);

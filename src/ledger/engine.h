@@ -20,7 +20,8 @@ typedef struct TcoEngine
 {
 	MemoryContext context;
 	MemoryContext day_context;
-	TimestampTz horizon; /* if not 0, cost accrues up to here and not up to now */
+	TimestampTz horizon;	  /* if not 0, cost accrues up to here and not up to now */
+	TimestampTz billed_until; /* and only the charges that start before this count */
 	TcoEstate *estate;
 	Size estate_bytes; /* when it was read */
 	TcoDay *day;	   /* the last one that was costed */
@@ -33,7 +34,7 @@ typedef struct TcoEngine
 } TcoEngine;
 
 extern TcoEngine *tco_engine_open(MemoryContext parent);
-extern void tco_engine_look_ahead(TcoEngine *engine, TimestampTz horizon);
+extern void tco_engine_look_ahead(TcoEngine *engine, TimestampTz horizon, TimestampTz billed_until);
 extern Size tco_engine_read_bills(TcoEngine *engine, DateADT first, int count);
 extern TcoDay *tco_cost_day(TcoEngine *engine, DateADT date, TcoDepth depth, const char *only);
 extern TcoPeriod tco_day_period(DateADT date);

@@ -197,6 +197,10 @@ typedef struct TcoEstate
 	TimestampTz spread_until;  /* and charges for several days up to here */
 	TcoPeriod metered;		   /* the time that the meter has covered */
 	TimestampTz first_sync;	   /* before this, it knows only the chips that were still there */
+
+	/* For a forecast: no use is read, nor any charge that starts from billed_until on. */
+	bool is_ahead;
+	TimestampTz billed_until;
 } TcoEstate;
 
 extern TcoEstate *tco_estate_read(void);

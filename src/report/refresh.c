@@ -19,6 +19,7 @@
 #include "utils/snapmgr.h"
 
 #include "finance/anomaly/detect.h"
+#include "finance/forecast/forecast.h"
 #include "report/rollup.h"
 #include "report/stale.h"
 #include "util/document.h"
@@ -138,9 +139,9 @@ tco_roll_up_stale_days(PG_FUNCTION_ARGS)
 
 	if (is_done)
 	{
-		tco_roll_up_plan(engine);
 		CommandCounterIncrement();
 		UpdateActiveSnapshotCommandId();
+		tco_store_forecast(engine);
 		tco_detect_anomalies(engine->estate->scanner);
 		tco_execute(engine->estate->scanner, &keep_late_rates, NULL);
 		tco_execute(engine->estate->scanner, &finish, NULL);

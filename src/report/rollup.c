@@ -4,7 +4,6 @@
  */
 #include "postgres.h"
 
-#include "access/xact.h"
 #include "utils/datetime.h"
 
 #include "ledger/cover.h"
@@ -30,8 +29,6 @@ static const TcoScan clear_day = {
 	"f AS (DELETE FROM tco_internal.daily_service WHERE day = $1) "
 	"DELETE FROM tco_internal.daily_reconciliation WHERE day = $1",
 	"d"};
-
-static const TcoScan clear_plan = {"DELETE FROM tco_internal.planned_cost", ""};
 
 /* The part of a total that has no price.  It is unknown where the chips are. */
 static TcoField
@@ -369,41 +366,4 @@ tco_roll_up(TcoEngine *engine, DateADT date)
 	tco_write_serving(day);
 	tco_record_day(engine, day);
 	MemoryContextSwitchTo(caller);
-}
-
-/* Store what is scheduled to accrue on today and on each later day of this month. */
-void
-tco_roll_up_plan(TcoEngine *engine)
-{
-	DateADT today = (DateADT) (GetCurrentTransactionStartTimestamp() / USECS_PER_DAY);
-	DateADT end = tco_month_of(today, 1);
-
-	tco_execute(engine->estate->scanner, &clear_plan, NULL);
-	tco_engine_look_ahead(engine, tco_day_period(end).from);
-	for (DateADT date = today; date < end; date++)
-	{
-		TcoDay *day = tco_cost_day(engine, date, TCO_SETTLE, NULL);
-		MemoryContext caller = MemoryContextSwitchTo(engine->day_context);
-		TcoSink *sink = tco_sink_for_table("planned_cost", "day, provider, currency, cost");
-		List *totals = tco_totals(day, TCO_BY(PROVIDER) | TCO_BY(CURRENCY), false);
-		TcoField planned[] = {tco_date(date), tco_text(NULL), tco_text(NULL),
-							  tco_number(tco_int(0))};
-		ListCell *cell;
-
-		tco_sink_add(sink, planned, lengthof(planned));
-		foreach (cell, totals)
-		{
-			const TcoTotal *total = lfirst(cell);
-			TcoAmount cost =
-				tco_minus(tco_total_cost(total), tco_plus(total->figures[TCO_USAGE_COST],
-														  total->figures[TCO_ONE_TIME_COST]));
-			TcoField row[] = {tco_date(date), BY(PROVIDER), BY(CURRENCY),
-							  tco_money_field(total, cost)};
-
-			if (cost != 0)
-				tco_sink_add(sink, row, lengthof(row));
-		}
-		tco_sink_close(sink);
-		MemoryContextSwitchTo(caller);
-	}
 }

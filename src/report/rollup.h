@@ -9,6 +9,5 @@
 #include "util/isotime.h"
 
 extern void tco_roll_up(TcoEngine *engine, DateADT date);
-extern void tco_roll_up_plan(TcoEngine *engine);
 
 #endif /* TCO_REPORT_ROLLUP_H */

@@ -130,7 +130,7 @@ tco_month_of(DateADT date, int later)
 	int day;
 
 	j2date(date + POSTGRES_EPOCH_JDATE, &year, &month, &day);
-	month += later - 1;
-	return date2j(year + month / MONTHS_PER_YEAR, month % MONTHS_PER_YEAR + 1, 1) -
+	month += year * MONTHS_PER_YEAR + later - 1;
+	return date2j(month / MONTHS_PER_YEAR, month % MONTHS_PER_YEAR + 1, 1) -
 		   POSTGRES_EPOCH_JDATE;
 }

@@ -75,7 +75,12 @@ FROM (
 	UNION
 	SELECT 'gcp', tco_internal.zone_region(zone), accelerator FROM tco_internal.reservation
 	UNION
-	SELECT provider, region, accelerator FROM tco_internal.cloud_clusters()) c (provider, region, accelerator);
+	SELECT provider, region, accelerator FROM tco_internal.cloud_clusters()
+	UNION
+	-- The forecast rents what a commitment has covered. One for any region may have covered any.
+	SELECT c.provider, coalesce(c.region, l.region), c.accelerator
+	FROM tco_internal.commitments() c
+	LEFT JOIN tco.list_price l ON c.region IS NULL AND (l.provider, l.accelerator) = (c.provider, c.accelerator)) c (provider, region, accelerator);
 COMMENT ON VIEW tco_internal.priced_chip IS 'the rented chips that need a price from the catalog';
 
 CREATE FUNCTION tco_internal.own_prices(name text) RETURNS tco.price_catalog

@@ -80,15 +80,6 @@ CREATE TABLE tco_internal.daily_service (
 );
 COMMENT ON TABLE tco_internal.daily_service IS 'priced spend by team, project and service, and how much of it varies with usage';
 
-CREATE TABLE tco_internal.planned_cost (
-	day date, line bigint,
-	provider text, currency text,	-- NULL in one row of each day, which shows that the day was planned
-	cost numeric NOT NULL,
-	PRIMARY KEY (day, line)
-);
-COMMENT ON TABLE tco_internal.planned_cost IS
-	'what clusters, commitments and spread charges will cost on each whole day from the last refresh to the end of its month';
-
 -- The planner cannot tell how few rows meet the condition of the index billing_row_overnight.
 CREATE FUNCTION tco_internal.spread_charges() RETURNS TABLE (from_time timestamptz, to_time timestamptz, digest numeric)
 LANGUAGE sql STABLE PARALLEL SAFE SET enable_seqscan = off SET jit = off

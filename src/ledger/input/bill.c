@@ -347,7 +347,10 @@ deal_charge(void *state, const TcoRow *row)
 	TimestampTz to = tco_row_time(row, TO_TIME, from);
 	bool is_spread = tco_row_has(row, ACCELERATOR) || to - from > USECS_PER_DAY;
 	int64 day = from > start ? (from - start) / USECS_PER_DAY : 0;
+	const TcoEstate *estate = readers->each[0].day->estate;
 
+	if (estate->is_ahead && from >= estate->billed_until)
+		return;
 	do
 		read_charge(&readers->each[day++], row);
 	while (is_spread && day < readers->count && readers->each[day].day->period.from < to);

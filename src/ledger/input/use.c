@@ -48,7 +48,7 @@ tco_read_use(TcoDay *day)
 	ListCell *cell;
 
 	tco_places_begin(day);
-	if (period.from >= period.to)
+	if (period.from >= period.to || day->estate->is_ahead)
 		return;
 	tco_scan(day->estate->scanner, &measured, arguments, read_row, day);
 	sightings = tco_read_telemetry(day, period);

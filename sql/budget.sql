@@ -1,0 +1,50 @@
+\i test/fixtures/regress.psql
+
+-- Budgets, on made-up data. Teams a, b and c use 100 USD a day, and e 100 EUR, up to today.
+BEGIN;
+SELECT date_trunc('month', now())::date AS month, (date_trunc('month', now()) + interval '1 month')::date AS next,
+	(date_trunc('month', now()) - interval '1 month')::date AS last \gset
+SELECT 100 * (current_date - :'month' + 1) AS so_far, 100 * (:'next'::date - :'month') AS whole \gset
+INSERT INTO tco.team_rule (priority, label) VALUES (90, 'team');
+INSERT INTO tco.manual_charge (source, provider, from_date, to_date, amount, currency, tags)
+SELECT 'bill', 'acme', current_date - n, current_date - n + 1, 100, currency, jsonb_build_object('team', team)
+FROM generate_series(0, 62) n, (VALUES ('a', 'USD'), ('b', 'USD'), ('c', 'USD'), ('e', 'EUR')) t (team, currency);
+INSERT INTO tco.budget VALUES ('a', :'month', :whole, 'USD'), ('b', :'next', 2000, 'usd'), ('c', :'month', 99, 'USD'), ('c', :'last', 4000, 'USD'),
+	('e', :'month', 9000, 'USD'), ('typo', :'month', 1, 'USD'), ('(all)', :'month', 50000, 'USD'), ('a', :'month'::date + interval '2 years', 1, 'USD');
+CREATE TEMP VIEW standing AS
+SELECT team, sign(month - :'month') AS ahead, status, regexp_replace(note, '[0-9.]+', 'N') AS note,
+	CASE WHEN month = :'month' THEN round(cost / :so_far, 4) END AS cost, CASE WHEN month = :'month' THEN round(projected_cost / :whole, 4) END AS projected
+FROM tco.report_budget ORDER BY team COLLATE "C", month;
+
+-- Nothing is ok before a refresh, nor while a rate is missing. Costs are shown as multiples of one team's.
+SELECT DISTINCT status, note, cost FROM standing;
+CALL tco.refresh_reports();
+TABLE standing;
+
+-- With a euro at 2 dollars, e costs twice as much and the company five times.
+INSERT INTO tco.exchange_rate SELECT current_date - n, 'EUR', 'USD', 2 FROM generate_series(0, 62) n;
+SELECT * FROM standing WHERE team IN ('e', '(all)');
+
+-- With changing rates and shared cost, budgets, showback, the forecast and the projection agree.
+UPDATE tco.exchange_rate SET rate = 1 + extract(day FROM on_date) / 70;
+UPDATE tco.manual_charge SET tags = '{"team": "(shared)"}', amount = 33.337 WHERE tags ->> 'team' = 'b';
+INSERT INTO tco.showback_policy VALUES ('holder', 'proportional', 'USD');
+INSERT INTO tco.named_cluster SELECT 'lab', jsonb_build_object('accelerator', 'h100', 'count', 5, 'currency', 'EUR',
+	'in_service', current_date - 3, 'opex', '[{"price": "10 EUR/hour"}]'::jsonb);
+CALL tco.refresh_reports();
+SELECT count(*) AS "4", bool_and(b.cost = s.cost) AS as_showback, bool_and(b.projected_cost = f.cost AND f.actual_cost = s.cost) AS as_forecast
+FROM tco.report_budget b JOIN tco.showback(:'last', :'next', '{"currency": "USD"}') s USING (month, team)
+JOIN tco.forecast(:'last', :'next', '{"currency": "USD"}') f USING (month, team);
+SELECT count(*) AS "16", bool_and((r.cost, r.low, r.high, r.status) = (f.cost, f.low, f.high, f.status)) AS same
+FROM tco.report_forecast r FULL JOIN tco.forecast(:'month', (:'month'::date + interval '4 months')::date, '{"currency": "USD"}') f USING (month, team);
+SELECT abs(sum(reporting_projected_cost) - (SELECT projected_cost FROM tco.report_budget WHERE team = '(all)')) <= 0.02 AS as_projection
+FROM tco.report_projection;
+
+-- A forecast that is over a week old says so.
+UPDATE tco_internal.expected_cost SET as_of = as_of - 8;
+SELECT DISTINCT status FROM tco.report_forecast;
+SELECT status, note, projected FROM standing WHERE team = 'e';
+ROLLBACK;
+
+SELECT pg_temp.error_of('INSERT INTO tco.budget VALUES ' || unnest(ARRAY[$$('a', '2026-01-15', 1, 'USD')$$, $$('a', 'infinity', 1, 'USD')$$,
+	$$('a', '2026-01-01', -1, 'USD')$$, $$('a', '2026-01-01', 'NaN', 'USD')$$, $$('a', '2026-01-01', 1, 'dollars')$$, $$('', '2026-01-01', 1, 'USD')$$]));

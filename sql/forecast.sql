@@ -1,0 +1,132 @@
+\i test/fixtures/regress.psql
+
+-- The forecast, on made-up data. Each comment gives the result that was worked out by hand.
+BEGIN;
+SET LOCAL client_min_messages = error;
+INSERT INTO tco.team_rule (priority, label) VALUES (90, 'team');
+CREATE FUNCTION pg_temp.charge(team text, from_date date, to_date date, amount numeric, source text = 'bill') RETURNS void LANGUAGE sql AS $$
+	INSERT INTO tco.manual_charge (source, provider, from_date, to_date, amount, currency, tags)
+	VALUES (source, 'acme', from_date, to_date, amount, 'USD', jsonb_build_object('team', team)) $$;
+
+-- Usage on the days before 1 June 2026, as an expression of the day and of n, the days until then.
+CREATE PROCEDURE pg_temp.daily(team text, days integer, amount text, source text = 'bill') LANGUAGE plpgsql AS $$
+BEGIN
+	EXECUTE format($q$SELECT pg_temp.charge($1, day, day + 1, %s, $3)
+		FROM generate_series(1, $2) n, LATERAL (SELECT date '2026-06-01' - n) d (day)$q$, amount) USING team, days, source;
+END $$;
+CREATE FUNCTION pg_temp.ahead(to_date date = '2026-07-01') RETURNS SETOF tco.forecast_result LANGUAGE sql AS $$
+	SELECT * FROM tco.forecast('2026-06-01', to_date, '{"as_of": "2026-06-01"}') $$;
+SELECT count(*) AS empty FROM tco.forecast(current_date - 40, current_date + 40);
+SAVEPOINT empty;
+
+/*
+ * June has 22 weekdays and 8 days of weekends. flat: 3000. weekly: 2200 + 8 * 20. A spike and a purchase do not recur: 3000.
+ * shift: 30 * 200. stopped: nothing. fee and tax: 3000 + 900. credit: -300. Charges without an end that come daily: 3000.
+ * growth: 1000 + 10 a day on 31 May, damped by 1% a day, is about 34,188. new has no range.
+ */
+CALL pg_temp.daily('flat', 70, '100');
+CALL pg_temp.daily('weekly', 70, 'CASE WHEN extract(isodow FROM day) > 5 THEN 20 ELSE 100 END');
+CALL pg_temp.daily('spike', 70, 'CASE n WHEN 2 THEN 5000 ELSE 100 END');
+CALL pg_temp.daily('shift', 70, 'CASE WHEN n <= 4 THEN 200 ELSE 100 END');
+CALL pg_temp.daily('stopped', 70, 'CASE WHEN n <= 4 THEN 0 ELSE 100 END');
+CALL pg_temp.daily('fee', 70, 'CASE extract(day FROM day) WHEN 28 THEN 1000 ELSE 100 END');
+CALL pg_temp.daily('tax', 70, '100');
+CALL pg_temp.daily('credit', 70, '-10');
+CALL pg_temp.daily('growth', 70, '1010 - 10 * n');
+CALL pg_temp.daily('new', 5, '100');
+SELECT pg_temp.charge('spike', '2026-05-20', NULL, 60000), pg_temp.charge('tax', '2026-04-03', NULL, 900),
+	pg_temp.charge('tax', '2026-05-04', NULL, 900) \gset
+SELECT count(pg_temp.charge('endless', date '2026-06-01' - n, NULL, 100) IS NULL) AS charges FROM generate_series(1, 70) n;
+SELECT round(sum(1000 + 10 * 99 * (1 - 0.99 ^ n))) AS growth FROM generate_series(1, 30) n;
+CREATE TEMP TABLE before AS SELECT * FROM pg_temp.ahead();
+TABLE before;
+
+-- Neither a refresh nor what happened later changes it. A correction counts without a refresh.
+SELECT count(pg_temp.charge(team, day, day + length, 7777) IS NULL) AS charges
+FROM before, (VALUES (date '2026-06-01'), ('2026-06-04')) d (day), (VALUES (NULL), (1), (30)) l (length);
+CALL tco.refresh_reports();
+(TABLE before EXCEPT SELECT * FROM pg_temp.ahead()) UNION ALL (SELECT * FROM pg_temp.ahead() EXCEPT TABLE before);
+UPDATE tco.manual_charge SET amount = 50 WHERE tags ->> 'team' = 'flat';
+SELECT cost AS "1500" FROM pg_temp.ahead() WHERE team = 'flat';
+
+-- Known days are actuals: 16 days at 50 and 15 to come. A month that is over is its showback.
+SELECT * FROM tco.forecast('2026-04-21', '2026-06-03', '{"as_of": "2026-05-17"}') WHERE team = 'flat';
+SELECT month, team, cost FROM tco.forecast('2026-03-01', '2026-08-01') EXCEPT SELECT month, team, cost FROM tco.showback('2026-03-01', '2026-08-01');
+ROLLBACK TO empty;
+
+/*
+ * late's bill ends on 28 May with a part of a day, so May lacks up to 70 + 300 and June is 3000. gone's ended 20 days ago,
+ * which only the high end allows for. A bill that takes a new name each month counts once.
+ */
+CALL pg_temp.daily('late', 60, 'CASE WHEN n > 4 THEN 100 WHEN n = 4 THEN 30 ELSE 0 END');
+CALL pg_temp.daily('gone', 60, 'CASE WHEN n > 20 THEN 100 ELSE 0 END', 'old');
+SELECT count(pg_temp.charge('renamed', date '2026-06-01' - n, date '2026-06-02' - n, 100, CASE WHEN n < 3 THEN 'b' ELSE 'a' END) IS NULL) AS charges FROM generate_series(1, 60) n;
+SELECT * FROM tco.forecast('2026-05-01', '2026-07-01', '{"as_of": "2026-06-01"}');
+SELECT cost AS "3100", actual_cost AS "2730" FROM tco.forecast('2026-05-01', '2026-06-01', '{"as_of": "2026-05-31"}') WHERE team = 'late';
+ROLLBACK TO empty;
+
+/*
+ * arrears has invoiced up to April, so 3100 is awaited for May and each month after. advance has paid until 15 June at 300 a month.
+ * A single invoice, a year's licence and a contract that ended in February do not recur.
+ */
+SELECT count(pg_temp.charge(team, day::date, (day + '1 month')::date, amount, team) IS NULL) AS charges
+FROM (VALUES ('arrears', date '2026-02-01', date '2026-04-01', 3100), ('advance', '2026-03-15', '2026-05-15', 310),
+	('single', '2026-05-01', '2026-05-01', 500), ('ended', '2025-12-01', '2026-02-01', 700)) v (team, first, last, amount),
+	generate_series(first, last, '1 month') day;
+SELECT FROM pg_temp.charge('licence', '2025-06-11', '2026-06-11', 3650);
+SELECT * FROM tco.forecast('2026-05-01', '2026-08-01', '{"as_of": "2026-06-01"}');
+ROLLBACK TO empty;
+
+-- A cluster costs 240 a day until it retires on 11 July. a holds half of it and b a quarter.
+INSERT INTO tco.named_cluster VALUES ('lab', '{"accelerator": "h100", "count": 8, "currency": "USD", "in_service": "2026-05-01",
+	"opex": [{"price": "10 USD/hour"}]}', '2026-07-11');
+INSERT INTO tco.cluster_use (cluster, hour, team, allocated_chip_hours)
+SELECT 'lab', hour, team, chips FROM generate_series(timestamptz '2026-05-01', '2026-05-29 23:00', '1 hour') hour, (VALUES ('a', 4), ('b', 2)) t (team, chips);
+SELECT * FROM pg_temp.ahead('2026-09-01');
+
+-- Under policy pool they bear the idle quarter too: 4800 and 2400.
+INSERT INTO tco.showback_policy (idle) VALUES ('pool');
+SELECT team, cost FROM pg_temp.ahead();
+ROLLBACK TO empty;
+
+/*
+ * 10 chips at 2 until 11 June, of which a holds 6. Then a rents them at 5: 10 * 288 + 20 * 720, and 31 * 720 in July.
+ * Without a price they cost at least the 2.
+ */
+INSERT INTO tco.commitment (name, provider, accelerator, region, chips, rate, starts_at, term)
+VALUES ('block', 'nimbus', 'h100', '*', 10, '2 USD/chip-hour', '2026-05-11', '1 month');
+SAVEPOINT unmeasured;
+INSERT INTO tco.cluster_use (cluster, hour, team, allocated_chip_hours)
+SELECT 'block', hour, 'a', 6 FROM generate_series(timestamptz '2026-05-11', '2026-05-31 23:00', '1 hour') hour;
+SELECT * FROM pg_temp.ahead();
+SELECT FROM tco.set_price('default', 'nimbus', '*', 'h100', 'on_demand', '5 USD/chip-hour', '2026-01-01');
+SELECT * FROM pg_temp.ahead('2026-08-01');
+
+-- A renewal of 4 chips at 3 leaves 2 to rent: July is 31 * 24 * (12 + 10) = 16,368.
+INSERT INTO tco.commitment (name, provider, accelerator, region, chips, rate, starts_at, term)
+VALUES ('renewal', 'nimbus', 'h100', '*', 4, '3 USD/chip-hour', '2026-06-11', '1 year');
+SELECT * FROM pg_temp.ahead('2026-08-01') WHERE month = '2026-07-01';
+
+-- If nothing shows its use, renting all 10 chips is the high end: 4800 + 20 * 1200.
+ROLLBACK TO unmeasured;
+SELECT FROM tco.set_price('default', 'nimbus', '*', 'h100', 'on_demand', '5 USD/chip-hour', '2026-01-01');
+SELECT * FROM pg_temp.ahead();
+ROLLBACK TO empty;
+
+-- 8 chips are rented at 5, and a commitment for 6 at 2 begins on 1 July: 30 * 960, and then 31 * 24 * (12 + 10).
+INSERT INTO tco.manual_charge (source, provider, from_date, to_date, amount, currency, accelerator, chip_hours, tags)
+SELECT 'bill', 'nimbus', date '2026-06-01' - n, date '2026-06-02' - n, 960, 'USD', 'h100', 192, '{"team": "a"}' FROM generate_series(1, 30) n;
+INSERT INTO tco.commitment (name, provider, accelerator, region, chips, rate, starts_at, term)
+VALUES ('block', 'nimbus', 'h100', '*', 6, '2 USD/chip-hour', '2026-07-01', '1 year');
+SELECT * FROM pg_temp.ahead('2026-08-01');
+
+-- In another currency, at the rate of as_of: 28,800 / 1.25. Without a rate it stays as it is.
+INSERT INTO tco.exchange_rate VALUES ('2026-06-01', 'EUR', 'USD', 1.25);
+SELECT cost, currency FROM tco.forecast('2026-06-01', '2026-07-01', '{"as_of": "2026-06-01", "currency": "EUR"}');
+SELECT cost, currency FROM tco.forecast('2026-06-01', '2026-07-01', '{"as_of": "2026-06-01", "currency": "CHF"}');
+ROLLBACK;
+
+SELECT pg_temp.errors_of($$tco.forecast('2026-02-01', '2026-01-01')$$, $$tco.forecast('2026-01-01', 'infinity')$$,
+	$$tco.forecast('2026-01-01', '2226-01-01')$$, $$tco.forecast('2026-01-01', '2026-02-01', '{"asof": "2026-01-01"}')$$,
+	$$tco.forecast('2026-01-01', '2026-02-01', '{"as_of": "soon"}')$$, $$tco.forecast('2026-01-01', '2026-02-01', '{"as_of": "2199-01-01"}')$$);
+SELECT count(*) AS "0" FROM tco.forecast(NULL, '2026-01-01');

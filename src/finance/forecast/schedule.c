@@ -1,0 +1,241 @@
+/*
+ * schedule.c
+ *	  What clusters, commitments and known charges will cost, and who will bear it.
+ *
+ * The engine costs each day to come as if it had passed.  Nobody has held the chips of those days,
+ * so their cost is shared as their hours have been of late.
+ */
+#include "postgres.h"
+
+#include <math.h>
+
+#include "miscadmin.h"
+
+#include "finance/forecast/capacity.h"
+#include "finance/forecast/schedule.h"
+#include "report/totals.h"
+
+/* The bills of this many days are read together. */
+#define RUN_DAYS 32
+
+/* The cost of some chips or charges in each month. */
+typedef struct Schedule
+{
+	TcoCapacityKey capacity; /* without an accelerator, it is not shared by use */
+	const TcoName *pool;
+	const TcoName *team; /* that the engine gave */
+	const TcoName *currency;
+	TcoAmount *months;
+} Schedule;
+
+/* Add the scheduled part of one of a day's totals. */
+static void
+add_total(TcoOutlook *outlook, TcoMap *schedules, int month, const TcoTotal *total)
+{
+#define BY(dimension) tco_outlook_name(outlook, total->by[TCO_BY_##dimension])
+	const char *kind = total->by[TCO_BY_KIND]->text;
+	bool is_owned = strcmp(kind, tco_kind_names[TCO_KIND_OWNED]) == 0;
+	TcoAmount cost = tco_minus(tco_total_cost(total), tco_plus(total->figures[TCO_USAGE_COST],
+															   total->figures[TCO_ONE_TIME_COST]));
+	Schedule key = {{BY(PROVIDER)}, BY(POOL), BY(TEAM), BY(CURRENCY)};
+	Schedule *schedule;
+
+	if (cost == 0)
+		return;
+	if (is_owned || strcmp(kind, tco_kind_names[TCO_KIND_COMMITMENT]) == 0)
+		key.capacity =
+			(TcoCapacityKey){BY(PROVIDER), BY(ACCELERATOR), is_owned ? BY(POOL) : BY(COVERED_IN)};
+	schedule = tco_map_enter(schedules, &key, NULL);
+	if (schedule->months == NULL)
+		schedule->months = palloc0(outlook->months * sizeof(TcoAmount));
+	tco_increase(&schedule->months[month], tco_amount_copy(cost));
+#undef BY
+}
+
+/* Cost a day to come. */
+static void
+add_day(TcoOutlook *outlook, TcoMap *schedules, DateADT date)
+{
+	const TcoDay *day = tco_cost_day(outlook->engine, date, TCO_SETTLE, NULL);
+	MemoryContext caller = MemoryContextSwitchTo(outlook->engine->day_context);
+	List *totals = tco_totals(day,
+							  TCO_BY(KIND) | TCO_BY(POOL) | TCO_BY(PROVIDER) | TCO_BY(COVERED_IN) |
+								  TCO_BY(ACCELERATOR) | TCO_BY(TEAM) | TCO_BY(CURRENCY),
+							  false);
+	ListCell *cell;
+
+	MemoryContextSwitchTo(caller);
+	foreach (cell, totals)
+		add_total(outlook, schedules, tco_months_between(outlook->from, date), lfirst(cell));
+}
+
+/* Does anything tell who had the hours of some members? */
+static bool
+is_reported(const List *members)
+{
+	ListCell *cell;
+
+	foreach (cell, members)
+	{
+		const TcoMember *member = lfirst(cell);
+
+		if (member->paid != member->unreported)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Who shares a pool's cost in a month: its own users.  A commitment without any serves those whom
+ * no running commitment of their own does, as a renewal serves the users of the one that it
+ * follows. Where no commitment came before, it serves those who rent such chips.
+ */
+static List *
+sharers_of(const TcoOutlook *outlook, const Schedule *schedule, const List *members,
+		   DateADT last_day)
+{
+	List *own = NIL;
+	List *others = NIL;
+	List *renters = NIL;
+	ListCell *cell;
+
+	foreach (cell, members)
+	{
+		TcoMember *member = lfirst(cell);
+
+		if (member->paid == 0 && member->on_demand == 0)
+			continue;
+		if (member->paid == 0)
+			renters = lappend(renters, member);
+		else if (member->pool == schedule->pool)
+			own = lappend(own, member);
+		else if (!tco_pool_is_committed(outlook, member->pool, last_day))
+			others = lappend(others, member);
+	}
+	if (is_reported(own))
+		return own;
+	return is_reported(others) ? others : own == NIL && others == NIL ? renters : NIL;
+}
+
+/* Are a member's hours ones that nobody held? */
+static bool
+is_free(const TcoMember *member)
+{
+	return member->paid != 0 && member->held == 0 && member->unreported == 0;
+}
+
+/* The share of the unheld hours that is left on a day.  Commitments that shrink lose those first.
+ */
+static TcoAmount
+free_share(TcoOutlook *outlook, TcoCapacityKey key, const TcoRecentUse *recent, DateADT day)
+{
+	List *commitments = NIL;
+	double free = 0;
+	double left;
+	ListCell *cell;
+
+	foreach (cell, outlook->engine->estate->commitments)
+	{
+		TcoCapacityKey other = tco_capacity_of(outlook, lfirst(cell));
+
+		if (memcmp(&other, &key, sizeof(key)) == 0)
+			commitments = lappend(commitments, lfirst(cell));
+	}
+	left = tco_committed_hours(commitments, day) * recent->days;
+	if (left == 0)
+		return TCO_AMOUNT_ONE;
+	foreach (cell, recent->members)
+	{
+		const TcoMember *member = lfirst(cell);
+
+		if (is_free(member))
+			free += tco_amount_double(member->paid);
+		else
+			left -= tco_amount_double(member->paid);
+	}
+	return left >= free ? TCO_AMOUNT_ONE : left <= 0 ? 0 : tco_double_amount(left / free);
+}
+
+/* A sharer's weight.  A commitment that use names keeps its own unheld hours. */
+static TcoAmount
+weight_of(const Schedule *schedule, const TcoMember *member, TcoAmount free)
+{
+	if (is_free(member) &&
+		(member->pool != schedule->pool || member->pool == schedule->capacity.provider))
+		return tco_times(member->paid, free);
+	return member->paid != 0 ? member->paid : member->on_demand;
+}
+
+/* Give a month of a schedule to its sharers, or without any to the team that the engine gave. */
+static void
+share_month(TcoOutlook *outlook, const Schedule *schedule, int month, const TcoRecentUse *recent)
+{
+	const TcoName *provider = schedule->capacity.provider;
+	TcoAmount total = 0;
+	TcoAmount free;
+	TcoSplit split;
+	DateADT from;
+	DateADT to;
+	List *sharers;
+	ListCell *cell;
+
+	CHECK_FOR_INTERRUPTS();
+	tco_month_days(outlook, month, &from, &to);
+	sharers = sharers_of(outlook, schedule, recent->members, to - 1);
+	free = free_share(outlook, schedule->capacity, recent, to - 1);
+	foreach (cell, sharers)
+		tco_increase(&total, weight_of(schedule, lfirst(cell), free));
+	if (sharers == NIL)
+		tco_increase(&tco_account(outlook, schedule->team, provider, schedule->currency)
+						  ->months[month]
+						  .scheduled,
+					 schedule->months[month]);
+	split = tco_split(schedule->months[month], total);
+	foreach (cell, sharers)
+	{
+		TcoMember *member = lfirst(cell);
+		TcoExpected *expected =
+			&tco_account(outlook, member->team, provider, schedule->currency)->months[month];
+		TcoAmount part = tco_split_next(&split, weight_of(schedule, member, free));
+
+		tco_increase(&expected->scheduled, part);
+		if (list_length(sharers) > 1)
+			tco_add_margin(expected, fabs(tco_amount_double(part)) *
+										 tco_member_margin(recent, member, from, to));
+	}
+}
+
+/* Give each month of a schedule to teams. */
+static void
+share_schedule(TcoOutlook *outlook, const Schedule *schedule)
+{
+	TcoRecentUse recent = {0};
+
+	if (schedule->capacity.accelerator != NULL)
+		recent = tco_recent_use(outlook, schedule->capacity);
+	for (int month = 0; month < outlook->months; month++)
+	{
+		if (schedule->months[month] != 0)
+			share_month(outlook, schedule, month, &recent);
+	}
+}
+
+/* Expect all that is scheduled.  The engine then looks ahead, and can cost no past day. */
+void
+tco_expect_schedules(TcoOutlook *outlook)
+{
+	TcoMap *schedules = tco_map_create(offsetof(Schedule, months), sizeof(Schedule));
+	DateADT first = Max(outlook->from, outlook->as_of);
+	ListCell *cell;
+
+	tco_engine_look_ahead(outlook->engine, tco_day_period(outlook->to).from,
+						  outlook->is_blind ? tco_day_period(outlook->as_of).from : DT_NOEND);
+	for (DateADT date = first; date < outlook->to; date++)
+	{
+		if ((date - first) % RUN_DAYS == 0)
+			tco_engine_read_bills(outlook->engine, date, Min(RUN_DAYS, outlook->to - date));
+		add_day(outlook, schedules, date);
+	}
+	foreach (cell, schedules->items)
+		share_schedule(outlook, lfirst(cell));
+}
