@@ -68,7 +68,8 @@ SELECT nspname AS open_to_public FROM pg_namespace
 WHERE nspname LIKE 'tco%' AND has_schema_privilege('public', oid, CASE nspname WHEN 'tco_private' THEN 'CREATE, USAGE' ELSE 'CREATE' END);
 SELECT identity AS may_write_and_is_public FROM routine
 WHERE (provolatile = 'v' OR prosecdef AND (identity NOT LIKE 'tco\_private.%'
-		OR oid IN (SELECT refobjid FROM pg_depend WHERE classid <> 'pg_rewrite'::regclass AND refclassid = 'pg_proc'::regclass)))
+		OR oid IN (SELECT refobjid FROM pg_depend WHERE classid <> 'pg_rewrite'::regclass AND refclassid = 'pg_proc'::regclass
+			AND objid NOT IN (SELECT objid FROM pg_depend WHERE refobjid = 'tco_internal.has_team_grant'::regproc))))
 	AND has_function_privilege('public', oid, 'EXECUTE');
 
 -- job_cost() and pod_cost() set theirs in C.

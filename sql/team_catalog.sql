@@ -105,6 +105,9 @@ GRANT SELECT ON expected TO PUBLIC;
 SET ROLE regress_speech;
 SELECT name AS differs_from_a_reader FROM expected WHERE outcome <> pg_temp.outcome(query);
 
+-- The comparison covered these functions with rows.
+SELECT name, outcome !~ '^(error|$)' AS has_rows FROM together WHERE name ~ '^tco[.](showback|forecast|explain_change)[(]' ORDER BY name;
+
 -- 49 days of 200 and one of 10,000; 2 chips for 11 hours at 2; 2 TPU chips for 48 hours at 1.20; 160 euros.
 SELECT currency, trim_scale(sum(cost)) AS cost FROM tco.report_daily_cost GROUP BY currency ORDER BY currency;
 SELECT rank, kind, name, team FROM tco.report_finding WHERE rule = 'idle' ORDER BY kind;

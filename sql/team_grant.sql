@@ -29,6 +29,25 @@ SELECT FROM tco.grant_team('regress_speech', 'speech') a, tco.grant_team('regres
 SELECT pg_temp.seen_by('regress_speech'), pg_temp.seen_by('regress_vision'), pg_temp.seen_by('regress_reader'), pg_temp.seen_by('regress_plain');
 SAVEPOINT granted;
 
+-- The functions need no refresh. A spread policy still counts all teams: speech bears 1/7 of the 14 that are shared.
+SELECT FROM pg_temp.bill('later', 'AWS,2026-03-02,2026-03-03,2,,Usage,Network,1,GB,14,14,,,');
+INSERT INTO tco.team_rule (priority, team, project) VALUES (2, '(shared)', '2');
+INSERT INTO tco.showback_policy (shared) VALUES ('proportional');
+SELECT role, pg_temp.seen_by(role, $$tco.showback('2026-03-01', '2026-04-01')$$) AS showback,
+	pg_temp.seen_by(role, $$(SELECT team, sum(change) AS cost FROM tco.explain_change('[2026-02-01,2026-03-01)', '[2026-03-01,2026-04-01)') GROUP BY team) c$$) AS change
+FROM unnest('{regress_speech, regress_reader, regress_plain}'::text[]) role;
+
+-- No other team, policy or currency is revealed by an option or a warning.
+INSERT INTO tco.manual_charge (source, provider, description, from_date, to_date, amount, currency, tags)
+VALUES ('swiss', 'Swiss', 'Storage', '2026-03-01', '2026-03-02', 5, 'CHF', '{"team": "vision"}');
+SET ROLE regress_speech;
+SELECT team, cost FROM tco.showback('2026-03-01', '2026-04-01', '{"shared": "apart", "currency": "USD"}');
+SELECT count(*) FROM tco.explain_change('[2026-02-01,2026-03-01)', '[2026-03-01,2026-04-01)', '{"team": "vision", "currency": "USD"}');
+SELECT pg_temp.errors_of($$tco.showback('2026-03-01', '2026-04-01', '{"shared": "even"}')$$,
+	$$tco.explain_change('[2026-02-01,2026-03-01)', '[2026-03-01,2026-04-01)', '{"idle": "pool"}')$$,
+	$$tco_internal.showback('2026-03-01', '2026-04-01', '{}')$$, $$tco_private.showback('2026-03-01', '2026-04-01', '{}')$$);
+ROLLBACK TO granted;
+
 -- Grants add up, and repeating one changes nothing. Without its last team a role sees nothing.
 SELECT FROM tco.grant_team('regress_speech', '(unowned)') a, tco.grant_team('regress_speech', 'speech') b;
 SELECT * FROM tco.team_grant ORDER BY role, team COLLATE "C";
@@ -74,6 +93,19 @@ SET ROLE regress_lead;
 EXECUTE total;
 ROLLBACK TO granted;
 
+-- A query that has started shows nothing once its role has no right to the view.
+CREATE ROLE regress_member IN ROLE regress_speech, regress_plain;
+SET SESSION AUTHORIZATION regress_member;
+DECLARE after_set_role CURSOR FOR SELECT team FROM tco.report_daily_cost;
+DECLARE after_revoke CURSOR FOR SELECT team FROM tco.report_daily_cost;
+SET ROLE regress_plain;
+FETCH ALL after_set_role;
+RESET SESSION AUTHORIZATION;
+REVOKE regress_speech FROM regress_member;
+SET ROLE regress_member;
+FETCH ALL after_revoke;
+ROLLBACK TO granted;
+
 -- The last grant to the role itself decides its kind of access.
 SELECT FROM tco.grant_team('regress_reader', 'vision'), tco.grant_reader('regress_speech');
 SELECT pg_temp.seen_by('regress_reader'), pg_temp.seen_by('regress_reader', 'tco_internal.daily_cost'), pg_temp.seen_by('regress_speech');
@@ -104,7 +136,8 @@ ROLLBACK TO granted;
 
 -- A grant by hand shows everything, also through an administrator's view, but not to a team role.
 CREATE VIEW pg_temp.for_all AS TABLE tco.report_showback;
-GRANT SELECT ON pg_temp.for_all, tco.report_daily_cost TO regress_plain, regress_speech;
+GRANT SELECT ON pg_temp.for_all TO regress_plain, regress_speech;
+GRANT SELECT (team, cost) ON tco.report_daily_cost TO regress_plain, regress_speech;
 SELECT role, pg_temp.seen_by(role, 'tco.report_daily_cost'), pg_temp.seen_by(role, 'pg_temp.for_all')
 FROM unnest('{regress_plain, regress_speech}'::text[]) role;
 
@@ -116,12 +149,14 @@ CREATE VIEW regress_own.nested AS
 WITH c AS MATERIALIZED (SELECT 'speech' AS team, (SELECT sum(cost) FROM tco.report_daily_cost) AS cost) TABLE c;
 CREATE MATERIALIZED VIEW regress_own.kept AS TABLE tco.report_showback WITH NO DATA;
 CREATE FUNCTION regress_own.listed() RETURNS SETOF tco.report_showback LANGUAGE sql SECURITY DEFINER AS 'TABLE tco.report_showback';
+CREATE MATERIALIZED VIEW regress_own.called AS SELECT * FROM tco.showback('2026-03-01', '2026-04-01') WITH NO DATA;
 GRANT USAGE ON SCHEMA regress_own TO PUBLIC;
 GRANT SELECT ON ALL TABLES IN SCHEMA regress_own TO PUBLIC;
 RESET ROLE;
 REFRESH MATERIALIZED VIEW regress_own.kept;
+REFRESH MATERIALIZED VIEW regress_own.called;
 SELECT source, pg_temp.seen_by('regress_plain', 'regress_own.' || source), pg_temp.seen_by('regress_vision', 'regress_own.' || source)
-FROM unnest('{shared, nested, kept, listed()}'::text[]) source;
+FROM unnest('{shared, nested, kept, called, listed()}'::text[]) source;
 
 -- An administrator's SECURITY DEFINER function does not lift the filter.
 CREATE FUNCTION pg_temp.listed() RETURNS SETOF tco.report_showback LANGUAGE sql SECURITY DEFINER AS 'TABLE tco.report_showback';

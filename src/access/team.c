@@ -12,6 +12,7 @@
 #include "access/tableam.h"
 #include "access/xact.h"
 #include "catalog/namespace.h"
+#include "catalog/pg_class.h"
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
@@ -117,30 +118,48 @@ narrow_teams(TcoNames *teams, Oid role)
 	return is_team_role ? granted : teams;
 }
 
+/* Whether a role may select from a view, or from any of its columns. */
+static bool
+may_read(Oid role, Oid view)
+{
+	return pg_class_aclcheck(view, role, ACL_SELECT) == ACLCHECK_OK ||
+		   pg_attribute_aclcheck_all(view, role, ACL_SELECT, ACLMASK_ANY) == ACLCHECK_OK;
+}
+
 /*
  * The teams that every role behind a query may see: the one that called any SECURITY DEFINER
  * function, the one that runs it, and the owners of the views that it goes through.
+ *
+ * The server checks privileges only as a query starts.  After that, SET ROLE or a REVOKE can leave
+ * a role that is no team role but has no right to the view either, so they are checked again.
  */
 static TcoNames *
-visible_teams(NullableDatum view_owners)
+visible_teams(NullableDatum path)
 {
 	TcoNames *teams = narrow_teams(NULL, GetOuterUserId());
-	ArrayIterator owners;
-	Datum owner;
-	bool is_null;
+	Datum *steps;
+	int count;
 
 	if (GetUserId() != GetOuterUserId())
 		teams = narrow_teams(teams, GetUserId());
-	if (view_owners.isnull || has_mark(GetUserId(), "reader_mark"))
+	if (path.isnull || has_mark(GetUserId(), "reader_mark"))
 		return teams;
 
-	owners = array_create_iterator(DatumGetArrayTypeP(view_owners.value), 0, NULL);
-	while (array_iterate(owners, &owner, &is_null))
-		teams = narrow_teams(teams, DatumGetObjectId(owner));
+	deconstruct_array(DatumGetArrayTypeP(path.value), OIDOID, sizeof(Oid), true, TYPALIGN_INT,
+					  &steps, NULL, &count);
+	for (int i = 0; i + 1 < count; i += 2)
+	{
+		Oid owner = DatumGetObjectId(steps[i + 1]);
+
+		if (!may_read(OidIsValid(owner) ? owner : GetUserId(), DatumGetObjectId(steps[i])))
+			return tco_names_create();
+		if (OidIsValid(owner))
+			teams = narrow_teams(teams, owner);
+	}
 	return teams;
 }
 
-/* The same, worked out once for a call site.  The owners are its last argument. */
+/* The same, worked out once for a call site.  The path is its last argument. */
 static TcoNames *
 cached_teams(FunctionCallInfo fcinfo)
 {
@@ -169,7 +188,7 @@ cached_teams(FunctionCallInfo fcinfo)
 	return access->teams;
 }
 
-/* tco_internal.sees_team(team, view_owners) */
+/* tco_internal.sees_team(team, path) */
 PG_FUNCTION_INFO_V1(tco_sees_team);
 Datum
 tco_sees_team(PG_FUNCTION_ARGS)
@@ -179,7 +198,7 @@ tco_sees_team(PG_FUNCTION_ARGS)
 	PG_RETURN_BOOL(teams == NULL || (!PG_ARGISNULL(0) && has_team(teams, PG_GETARG_TEXT_PP(0))));
 }
 
-/* tco_internal.sees_all_teams(view_owners) */
+/* tco_internal.sees_all_teams(path) */
 PG_FUNCTION_INFO_V1(tco_sees_all_teams);
 Datum
 tco_sees_all_teams(PG_FUNCTION_ARGS)
@@ -187,33 +206,50 @@ tco_sees_all_teams(PG_FUNCTION_ARGS)
 	PG_RETURN_BOOL(cached_teams(fcinfo) == NULL);
 }
 
-/* An array of the owners of the views that lead to a part of a query. */
+/* tco_internal.has_team_grant(team, path) */
+PG_FUNCTION_INFO_V1(tco_has_team_grant);
+Datum
+tco_has_team_grant(PG_FUNCTION_ARGS)
+{
+	TcoNames *teams = cached_teams(fcinfo);
+
+	PG_RETURN_BOOL(teams != NULL && !PG_ARGISNULL(0) && has_team(teams, PG_GETARG_TEXT_PP(0)));
+}
+
+/*
+ * The views that lead to a part of a query, as an array.  Each is followed by the owner of the view
+ * that reads it, or by InvalidOid if the caller reads it.
+ */
 static Const *
-view_owners(const PlannerInfo *root)
+path_of_views(const PlannerInfo *root)
 {
 	ArrayBuildState *array = initArrayResult(OIDOID, CurrentMemoryContext, false);
-	List *owners = NIL;
 	ListCell *cell;
 
-	for (; root != NULL; root = root->parent_root)
+	for (; root != NULL && root->parse != NULL; root = root->parent_root)
 	{
-		foreach (cell, root->parse != NULL ? tco_permission_checks(root->parse) : NIL)
-			owners =
-				list_append_unique_oid(owners, ((TcoPermissionCheck *) lfirst(cell))->checkAsUser);
+		foreach (cell, tco_permission_checks(root->parse))
+		{
+			const TcoPermissionCheck *check = lfirst(cell);
+
+			if (!(check->requiredPerms & ACL_SELECT) ||
+				get_rel_relkind(check->relid) != RELKIND_VIEW)
+				continue;
+			accumArrayResult(array, ObjectIdGetDatum(check->relid), false, OIDOID,
+							 CurrentMemoryContext);
+			accumArrayResult(array, ObjectIdGetDatum(check->checkAsUser), false, OIDOID,
+							 CurrentMemoryContext);
+		}
 	}
-	owners = list_delete_oid(owners, InvalidOid);
-	foreach (cell, owners)
-		accumArrayResult(array, ObjectIdGetDatum(lfirst_oid(cell)), false, OIDOID,
-						 CurrentMemoryContext);
 	return makeConst(OIDARRAYOID, -1, InvalidOid, -1, makeArrayResult(array, CurrentMemoryContext),
 					 false, false);
 }
 
 /*
- * Planner support for both functions.
+ * Planner support for these functions.
  *
  * A team role may make a view of a report and grant it to a role that tco knows nothing of, which
- * would then see every team.  Only the planner knows of that view, so it passes on the owners.
+ * would then see every team.  Only the planner knows of that view, so it passes on the path.
  * Estimates assume that the filter keeps every row, as it does for readers.
  */
 PG_FUNCTION_INFO_V1(tco_team_support);
@@ -227,7 +263,7 @@ tco_team_support(PG_FUNCTION_ARGS)
 		SupportRequestSimplify *simplify = (SupportRequestSimplify *) request;
 		FuncExpr *call = (FuncExpr *) copyObjectImpl(simplify->fcall);
 
-		llast(call->args) = view_owners(simplify->root);
+		llast(call->args) = path_of_views(simplify->root);
 		PG_RETURN_POINTER(call);
 	}
 	if (IsA(request, SupportRequestSelectivity))

@@ -26,13 +26,33 @@ SELECT pg_catalog.pg_extension_config_dump('tco_internal.team_grant', '');
 
 CREATE FUNCTION tco_internal.team_support(internal) RETURNS internal
 	AS 'MODULE_PATHNAME', 'tco_team_support' LANGUAGE C STABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION tco_internal.team_support(internal) IS 'fills in view_owners while a query is planned';
+COMMENT ON FUNCTION tco_internal.team_support(internal) IS 'fills in the argument path with the views that a query goes through';
 
-CREATE FUNCTION tco_internal.sees_team(team text, view_owners oid[] = NULL) RETURNS boolean
+CREATE FUNCTION tco_internal.sees_team(team text, path oid[] = NULL) RETURNS boolean
 	AS 'MODULE_PATHNAME', 'tco_sees_team' LANGUAGE C STABLE PARALLEL SAFE SUPPORT tco_internal.team_support;
 COMMENT ON FUNCTION tco_internal.sees_team(text, oid[]) IS
 	'whether the calling role may see a team''s rows; a team role sees no row whose team is NULL';
 
-CREATE FUNCTION tco_internal.sees_all_teams(view_owners oid[] = NULL) RETURNS boolean
+-- Unlike sees_team(), this stays false for other teams if the role stops being a team role while a function runs.
+CREATE FUNCTION tco_internal.has_team_grant(team text, path oid[] = NULL) RETURNS boolean
+	AS 'MODULE_PATHNAME', 'tco_has_team_grant' LANGUAGE C STABLE PARALLEL SAFE SUPPORT tco_internal.team_support;
+COMMENT ON FUNCTION tco_internal.has_team_grant(text, oid[]) IS 'whether the calling role is a team role that may see a team';
+
+CREATE FUNCTION tco_internal.sees_all_teams(path oid[] = NULL) RETURNS boolean
 	AS 'MODULE_PATHNAME', 'tco_sees_all_teams' LANGUAGE C STABLE PARALLEL SAFE SUPPORT tco_internal.team_support;
 COMMENT ON FUNCTION tco_internal.sees_all_teams(oid[]) IS 'false for a team role, also inside a SECURITY DEFINER function';
+
+-- From its parts under two policies, a team could work out the whole company's cost.
+CREATE FUNCTION tco_internal.team_options(options jsonb) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+	policy text := (SELECT min(p) FROM unnest(ARRAY[options ->> 'idle', options ->> 'shared']) p WHERE p NOT IN ('holder', 'apart'));
+BEGIN
+	IF policy IS NOT NULL AND NOT tco_internal.sees_all_teams() THEN
+		RAISE insufficient_privilege USING MESSAGE = format('a team role cannot choose policy "%s"', policy),
+			DETAIL = 'Only holder and apart reveal nothing of other teams.', HINT = 'Leave out the option to get the company''s policy.';
+	END IF;
+	RETURN options;
+END
+$$;
+COMMENT ON FUNCTION tco_internal.team_options(jsonb) IS 'the same options, or an error if a team role may not give them';

@@ -139,7 +139,7 @@ RETURN CASE WHEN isfinite(lower(period)) AND isfinite(upper(period)) THEN true
 		'Write March as in [2026-03-01,2026-04-01).') END;
 COMMENT ON FUNCTION tco_internal.check_days(daterange, text) IS 'true, or an error for a period that is empty or has no end';
 
-CREATE FUNCTION tco.explain_change(earlier daterange, later daterange, options jsonb = '{}') RETURNS SETOF tco.explain_change_result
+CREATE FUNCTION tco_internal.explain_change(earlier daterange, later daterange, options jsonb) RETURNS SETOF tco.explain_change_result
 LANGUAGE plpgsql STABLE STRICT PARALLEL RESTRICTED SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
 	known CONSTANT text[] := '{team, currency, idle, shared}';
@@ -179,6 +179,22 @@ BEGIN
 	ORDER BY abs(r.change) DESC, (r.team, r.provider, r.project, r.service, r.accelerator, r.currency)::text COLLATE "C";
 END
 $$;
+COMMENT ON FUNCTION tco_internal.explain_change(daterange, daterange, jsonb) IS 'the changes of all teams';
+
+CREATE FUNCTION tco_private.explain_change(earlier daterange, later daterange, options jsonb) RETURNS SETOF tco.explain_change_result
+LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+RETURN tco_internal.explain_change(earlier, later, options);
+COMMENT ON FUNCTION tco_private.explain_change(daterange, daterange, jsonb) IS 'that, for a team role, which can read no table';
+
+-- The SET clause prevents inlining, which would let a caller's conditions see the rows before the filter does.
+CREATE FUNCTION tco.explain_change(earlier daterange, later daterange, options jsonb = '{}') RETURNS SETOF tco.explain_change_result
+LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED SET jit = off
+BEGIN ATOMIC
+	SELECT * FROM tco_internal.explain_change(earlier, later, options) WHERE tco_internal.sees_all_teams()
+	UNION ALL
+	SELECT * FROM tco_private.explain_change(earlier, later, tco_internal.team_options(options))
+	WHERE NOT tco_internal.sees_all_teams() AND tco_internal.has_team_grant(team);
+END;
 COMMENT ON FUNCTION tco.explain_change(daterange, daterange, jsonb) IS
 	'Returns what made the later period cost more or less than the earlier, the largest change first. The rows add up to the difference '
 	'of showback(), and need no refresh. The option team keeps one team. The options currency, idle and shared are those of showback().';

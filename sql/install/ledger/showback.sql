@@ -151,7 +151,7 @@ RETURNS TABLE (
 	AS 'MODULE_PATHNAME', 'tco_team_totals_on' LANGUAGE C STABLE STRICT PARALLEL RESTRICTED SET jit = off ROWS 20;
 COMMENT ON FUNCTION tco_internal.team_totals_on(date) IS 'a UTC day of all spend, by team and pool';
 
-CREATE FUNCTION tco.showback(from_date date, to_date date, options jsonb = '{}') RETURNS SETOF tco.showback_result
+CREATE FUNCTION tco_internal.showback(from_date date, to_date date, options jsonb) RETURNS SETOF tco.showback_result
 LANGUAGE plpgsql STABLE STRICT PARALLEL RESTRICTED SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
 	policy record;
@@ -186,7 +186,7 @@ BEGIN
 		tco_internal.apply_policy(m.month, x.currency, x.totals, policy.idle, policy.shared) c
 		ORDER BY c.month, c.currency, c.team COLLATE "C"
 	LOOP
-		IF line.currency <> target AND line.currency <> ALL (without_rate) THEN
+		IF line.currency <> target AND line.currency <> ALL (without_rate) AND tco_internal.sees_team(line.team) THEN
 			without_rate := without_rate || line.currency;
 			RAISE WARNING USING MESSAGE = format('some cost in %s has no rate to %s, and is in rows of its own', line.currency, target),
 				HINT = 'Add the rates to tco.exchange_rate. Until then, add up cost by currency.';
@@ -195,6 +195,22 @@ BEGIN
 	END LOOP;
 END
 $$;
+COMMENT ON FUNCTION tco_internal.showback(date, date, jsonb) IS 'the showback of all teams';
+
+CREATE FUNCTION tco_private.showback(from_date date, to_date date, options jsonb) RETURNS SETOF tco.showback_result
+LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+RETURN tco_internal.showback(from_date, to_date, options);
+COMMENT ON FUNCTION tco_private.showback(date, date, jsonb) IS 'that, for a team role, which can read no table';
+
+-- The SET clause prevents inlining, which would let a caller's conditions see the rows before the filter does.
+CREATE FUNCTION tco.showback(from_date date, to_date date, options jsonb = '{}') RETURNS SETOF tco.showback_result
+LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED SET jit = off
+BEGIN ATOMIC
+	SELECT * FROM tco_internal.showback(from_date, to_date, options) WHERE tco_internal.sees_all_teams()
+	UNION ALL
+	SELECT * FROM tco_private.showback(from_date, to_date, tco_internal.team_options(options))
+	WHERE NOT tco_internal.sees_all_teams() AND tco_internal.has_team_grant(team);
+END;
 COMMENT ON FUNCTION tco.showback(date, date, jsonb) IS
 	'Returns cost by team and month, from the raw rows. The options idle and shared override tco.showback_policy. '
 	'The option currency converts each day at its own rate; cost that has no rate stays in its own currency, with a warning.';
