@@ -52,6 +52,9 @@ END $$;
 GRANT SELECT ON attempt TO PUBLIC;
 
 SELECT FROM pg_temp.add_team('speech', 2);
+SET client_min_messages = error;
+SELECT count(*) > 0 AS is_closed FROM tco.close_month(date_trunc('month', now() - interval '40 days')::date);
+RESET client_min_messages;
 CALL tco.refresh_reports();
 SET ROLE regress_speech;
 CREATE TEMP TABLE alone AS SELECT name, pg_temp.outcome(query) FROM attempt;
@@ -64,6 +67,7 @@ INSERT INTO tco.named_cluster VALUES ('hidden-hall', jsonb_build_object(
 	'accelerator', 'h100', 'count', 8, 'in_service', current_date - 9, 'currency', 'CHF',
 	'capex', '[{"amount": 90000, "life": "1 year"}]'::jsonb)::tco.cluster);
 INSERT INTO tco.cluster_use VALUES ('hidden-hall', date_trunc('hour', now()) - interval '30 hours', 'hidden', 8, 4);
+INSERT INTO tco.budget VALUES ('(all)', date_trunc('month', now()), 1, 'USD');
 INSERT INTO tco.commitment (name, accelerator, region, chips, rate, starts_at, term)
 VALUES ('hidden-block', 'tpu-v6e', 'us-east5', 4, '1 USD/chip-hour', current_date - 9, '30 days');
 SELECT FROM pg_temp.bill('hidden-google', format('Google Cloud,%s,%s,hidden-x,us-west4,Usage,TpuV5e running in Las Vegas,168,Hours,200,200,,,hidden',

@@ -71,6 +71,8 @@ sub still_works
 			SELECT 'load', bool_and(load_id > :load) FROM tco.billing_load WHERE source = 'later';
 			SELECT 'ingest', tpu_id > :tpu FROM tco.tpu WHERE name = 'newcomer';
 			SELECT 'closed', sum(cost) = :booked FROM tco.report_showback WHERE is_closed;
+			RESET ROLE;
+			SELECT FROM tco.grant_team('speech', 'speech') \\gset
 			SET ROLE speech;
 			SELECT 'team', array_agg(DISTINCT team) = '{speech}' FROM tco.report_showback;
 			RESET ROLE;

@@ -150,13 +150,29 @@ CREATE FUNCTION tco_internal.as_of_option(value text) RETURNS date
 	AS 'MODULE_PATHNAME', 'tco_as_of_option' LANGUAGE C STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION tco_internal.as_of_option(text) IS 'a checked as_of; NULL for tomorrow, before which lies all that is known';
 
-CREATE FUNCTION tco.forecast(from_date date, to_date date, options jsonb = '{}') RETURNS SETOF tco.forecast_result
+CREATE FUNCTION tco_internal.forecast(from_date date, to_date date, options jsonb) RETURNS SETOF tco.forecast_result
 LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED
 BEGIN ATOMIC
 	SELECT * FROM tco_internal.forecast(
 		CASE WHEN tco_internal.check_period(tco_internal.midnight(from_date), tco_internal.midnight(to_date)) THEN from_date END, to_date,
 		tco_internal.as_of_option(tco_internal.option_text(options, '{as_of, currency}', 'as_of')),
 		tco_internal.currency_code(tco_internal.option_text(options, '{as_of, currency}', 'currency'), 'options.currency'));
+END;
+COMMENT ON FUNCTION tco_internal.forecast(date, date, jsonb) IS 'the forecast of all teams';
+
+CREATE FUNCTION tco_private.forecast(from_date date, to_date date, options jsonb) RETURNS SETOF tco.forecast_result
+LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+RETURN tco_internal.forecast(from_date, to_date, options);
+COMMENT ON FUNCTION tco_private.forecast(date, date, jsonb) IS 'that, for a team role, which can read no table';
+
+-- The SET clause prevents inlining, which would let a caller's conditions see the rows before the filter does.
+CREATE FUNCTION tco.forecast(from_date date, to_date date, options jsonb = '{}') RETURNS SETOF tco.forecast_result
+LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED SET jit = off
+BEGIN ATOMIC
+	SELECT * FROM tco_internal.forecast(from_date, to_date, options) WHERE tco_internal.sees_all_teams()
+	UNION ALL
+	SELECT * FROM tco_private.forecast(from_date, to_date, options)
+	WHERE NOT tco_internal.sees_all_teams() AND tco_internal.has_team_grant(team);
 END;
 COMMENT ON FUNCTION tco.forecast(date, date, jsonb) IS
 	'Returns the expected cost of a period by team and month, with a range. It needs no refresh. The option as_of is a date; only the '
