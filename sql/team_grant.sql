@@ -161,6 +161,19 @@ FROM unnest('{shared, nested, kept, called, listed()}'::text[]) source;
 -- An administrator's SECURITY DEFINER function does not lift the filter.
 CREATE FUNCTION pg_temp.listed() RETURNS SETOF tco.report_showback LANGUAGE sql SECURITY DEFINER AS 'TABLE tco.report_showback';
 SELECT pg_temp.seen_by('regress_plain', 'pg_temp.listed()'), pg_temp.seen_by('regress_speech', 'pg_temp.listed()');
+CREATE FUNCTION pg_temp.opened(rows refcursor) RETURNS refcursor LANGUAGE plpgsql SECURITY DEFINER AS $$
+BEGIN
+	OPEN rows FOR SELECT trim_scale(sum(cost)) AS cost FROM tco.report_daily_cost;
+	RETURN rows;
+END $$;
+REVOKE ALL ON tco.report_daily_cost FROM regress_plain;
+SET ROLE regress_plain;
+SELECT pg_temp.opened('for_plain');
+FETCH for_plain;
+SET ROLE regress_speech;
+SELECT pg_temp.opened('for_speech');
+FETCH for_speech;
+RESET ROLE;
 CREATE PROCEDURE pg_temp.refresh() LANGUAGE sql SECURITY DEFINER AS 'CALL tco.refresh_reports()';
 SET ROLE regress_speech;
 SELECT pg_temp.error_of('CALL pg_temp.refresh()');

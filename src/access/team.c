@@ -218,27 +218,30 @@ tco_has_team_grant(PG_FUNCTION_ARGS)
 
 /*
  * The views that lead to a part of a query, as an array.  Each is followed by the owner of the view
- * that reads it, or by InvalidOid if the caller reads it.
+ * or SECURITY DEFINER function that reads it, or by InvalidOid if the caller does.  Such a function
+ * may return a cursor, which then runs outside it.
  */
 static Const *
 path_of_views(const PlannerInfo *root)
 {
 	ArrayBuildState *array = initArrayResult(OIDOID, CurrentMemoryContext, false);
+	Oid definer = GetUserId() != GetOuterUserId() ? GetUserId() : InvalidOid;
 	ListCell *cell;
 
 	for (; root != NULL && root->parse != NULL; root = root->parent_root)
 	{
+		root->glob->dependsOnRole |= OidIsValid(definer);
 		foreach (cell, tco_permission_checks(root->parse))
 		{
 			const TcoPermissionCheck *check = lfirst(cell);
+			Oid owner = OidIsValid(check->checkAsUser) ? check->checkAsUser : definer;
 
 			if (!(check->requiredPerms & ACL_SELECT) ||
 				get_rel_relkind(check->relid) != RELKIND_VIEW)
 				continue;
 			accumArrayResult(array, ObjectIdGetDatum(check->relid), false, OIDOID,
 							 CurrentMemoryContext);
-			accumArrayResult(array, ObjectIdGetDatum(check->checkAsUser), false, OIDOID,
-							 CurrentMemoryContext);
+			accumArrayResult(array, ObjectIdGetDatum(owner), false, OIDOID, CurrentMemoryContext);
 		}
 	}
 	return makeConst(OIDARRAYOID, -1, InvalidOid, -1, makeArrayResult(array, CurrentMemoryContext),
