@@ -26,6 +26,9 @@
 #define BACKTEST_STEP 3
 #define TRIAL_DAYS (2 * TCO_WEEK)
 
+/* Forecasts from fewer days than this are unlike the present one, and are tested only for want of others. */
+#define LEARNING_DAYS (4 * TCO_WEEK)
+
 /* Spikes are part of the workload if there were this many in so many days. */
 #define MIN_REGULAR_SPIKES 3
 #define SPIKE_DAYS (12 * TCO_WEEK)
@@ -233,43 +236,69 @@ fit_surplus(TcoSeries *series)
 		series->trends[origin].surplus *= share;
 }
 
-/* Fit a series whose pattern has been found in at least one value.  Their sum is not negative. */
-void
-tco_series_fit(TcoSeries *series, const double *values)
+/* The error of a trend for the two weeks after an origin, spikes aside; 0 if it cannot be tried. */
+static double
+trial_error(const TcoPattern *pattern, TcoTrend trend, TcoTrend reach, int origin)
 {
-	const TcoPattern *pattern = &series->pattern;
-	int count = pattern->count;
+	int end = origin + TRIAL_DAYS;
+
+	if (origin < TCO_WEEK || end > pattern->count)
+		return 0;
+	return fabs(follow(pattern, trend, reach, origin, end) - (pattern->costs[end] - pattern->costs[origin]));
+}
+
+/* Set the level and slope at each origin, and return the sum of their errors. */
+static double
+fit_trends(const TcoPattern *pattern, TcoTrend *trends)
+{
+	TcoTrend reach = reach_of(0, TRIAL_DAYS);
 	double levels[TCO_HISTORY_DAYS + 1][SPANS];
 	double errors[SPANS] = {0};
 	double weights[SPANS];
-	TcoTrend reach = reach_of(0, TRIAL_DAYS);
 	double total = 0;
+	double error = 0;
 
-	series->totals[0] = 0;
-	for (int day = 0; day < count; day++)
-		series->totals[day + 1] = series->totals[day] + values[day];
-
-	for (int origin = count; origin > 0; origin -= BACKTEST_STEP)
+	for (int origin = pattern->count; origin > 0; origin -= BACKTEST_STEP)
 	{
-		double slope = series->trends[origin].slope =
-			levels_before(pattern, origin, levels[origin]);
-		int end = origin + TRIAL_DAYS;
-
-		for (int i = 0; i < SPANS && origin >= TCO_WEEK && end <= count; i++)
-			errors[i] +=
-				fabs(follow(pattern, (TcoTrend){levels[origin][i], slope}, reach, origin, end) -
-					 (pattern->costs[end] - pattern->costs[origin]));
+		trends[origin] = (TcoTrend){.slope = levels_before(pattern, origin, levels[origin])};
+		for (int i = 0; i < SPANS; i++)
+			errors[i] += trial_error(pattern, (TcoTrend){levels[origin][i], trends[origin].slope}, reach, origin);
 	}
 	for (int i = 0; i < SPANS; i++)
-		total += weights[i] =
-			errors[0] > 0 ? pow(errors[0] / Max(errors[i], errors[0] / 10), 4) : 1;
-	for (int origin = count; origin > 0; origin -= BACKTEST_STEP)
+		total += weights[i] = errors[0] > 0 ? pow(errors[0] / Max(errors[i], errors[0] / 10), 4) : 1;
+	for (int origin = pattern->count; origin > 0; origin -= BACKTEST_STEP)
 	{
-		series->trends[origin].level = 0;
 		for (int i = 0; i < SPANS; i++)
-			series->trends[origin].level += levels[origin][i] * weights[i] / total;
+			trends[origin].level += levels[origin][i] * weights[i] / total;
+		error += trial_error(pattern, trends[origin], reach, origin);
+	}
+	return error;
+}
+
+/*
+ * Fit a series whose pattern has been found in at least one value.  Their sum is not negative.  If
+ * following its shifts has done harm, they are runs that end again, and count as noise.
+ */
+void
+tco_series_fit(TcoSeries *series, const double *values)
+{
+	TcoPattern *pattern = &series->pattern;
+	double error = fit_trends(pattern, series->trends);
+
+	if (has_shift(pattern, 0, pattern->count))
+	{
+		TcoPattern plain = *pattern;
+
+		memset(plain.is_shift, 0, sizeof(plain.is_shift));
+		if (fit_trends(&plain, series->trends) < 0.95 * error)
+			*pattern = plain;
+		else
+			fit_trends(pattern, series->trends);
 	}
 	fit_surplus(series);
+	series->totals[0] = 0;
+	for (int day = 0; day < pattern->count; day++)
+		series->totals[day + 1] = series->totals[day] + values[day];
 }
 
 /* The expected cost of some days, where day 0 is the first after the series. */
@@ -288,11 +317,12 @@ static double
 backtest(const TcoSeries *series, int from, int to)
 {
 	int count = series->pattern.count;
+	int first = Min(Max(count / 3, TCO_WEEK), LEARNING_DAYS);
 	TcoTrend reach = reach_of(from, to);
 	double total = 0;
 	int trials = 0;
 
-	for (int origin = count; origin >= TCO_WEEK; origin -= BACKTEST_STEP)
+	for (int origin = count; origin >= first; origin -= BACKTEST_STEP)
 	{
 		double actual;
 		double expected;
@@ -326,5 +356,5 @@ tco_series_margin(const TcoSeries *series, int from, int to)
 	if (from >= to)
 		return 0;
 	return TCO_MEAN_TO_RANGE * backtest(series, end - length, end) * (to - from) / length *
-		   pow((double) (from + to) / (2 * end - length), ERROR_GROWTH) * (1 + 0.5 * end / tested);
+		   pow((double) (from + to) / (2 * end - length), ERROR_GROWTH) * (1.05 + 0.5 * end / tested);
 }
