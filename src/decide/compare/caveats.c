@@ -98,8 +98,7 @@ tco_append_question_caveats(StringInfo reason, const TcoDecision *decision)
 	append_left_out(reason, decision, true);
 }
 
-/* Append the notes on a plan that is part of an order or, if not, that may be why the order leads.
- */
+/* Append the notes on a plan that is part of an order, or that may be why the order leads. */
 static void
 append_plan(StringInfo reason, const TcoDecision *decision, const TcoOrder *order, int index)
 {

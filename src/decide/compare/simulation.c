@@ -112,8 +112,7 @@ seed_of(uint64 seed, const char *name)
 	return seed | (uint64) hash << 32;
 }
 
-/* Draw a value.  Weighing the lesser and the greater of two uniform draws gives a triangular one.
- */
+/* Draw a value.  Weighing the lesser and the greater of two uniform draws makes it triangular. */
 static TcoFixed
 draw(const Simulation *simulation, int number, int variable)
 {

@@ -110,8 +110,7 @@ bisect(Search *search, int variable, TcoFixed wins, TcoFixed fails)
 	}
 }
 
-/* Walk from the base value to an end of the reach, and add a row if another plan wins on the way.
- */
+/* Walk from the base value to an end of the reach, and add a row if another plan wins. */
 static void
 walk(Search *search, int variable, Reach reach, TcoFixed end)
 {

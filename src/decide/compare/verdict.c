@@ -111,8 +111,7 @@ top_sizes(const TcoDecision *decision, const TcoOrder *mix)
 	return tco_numbers_array(sizes, count);
 }
 
-/* The row of an order.  Its rival is always a single plan, so a mix changes no other row's figures.
- */
+/* The row of an order.  Its rival is a single plan, so a mix changes no other row's figures. */
 static PlanRow
 compare(const TcoOutcome *outcome, const TcoOrder *order)
 {
