@@ -90,6 +90,25 @@ UPDATE tco.manual_charge SET from_date = from_date - 2 WHERE source = 'nimbus';
 SELECT * FROM pg_temp.news();
 DELETE FROM tco.manual_charge WHERE source = 'nimbus';
 
+-- Budgets: next month's is at risk and last month's is exceeded, as is the company's.
+CREATE TEMP VIEW month AS SELECT date_trunc('month', now() + n * interval '1 month')::date AS month, n FROM generate_series(-1, 1) n;
+INSERT INTO tco.budget SELECT 'vision', month, CASE n WHEN 0 THEN 1e6 ELSE 20000 END, 'USD' FROM month;
+INSERT INTO tco.budget SELECT '(all)', month, 20000, 'USD' FROM month WHERE n = -1;
+SELECT * FROM pg_temp.news() ORDER BY message COLLATE "C";
+SELECT count(*) AS "3" FROM tco.alert a, tco.report_budget b
+WHERE strpos(message, format('%s in %s', b.team, to_char(month, 'YYYY-MM'))) > 0
+	AND message LIKE format('%% is %s USD, against 20000.00 USD.', round(CASE status WHEN 'over' THEN cost ELSE projected_cost END, 2));
+
+-- A forecast that dips 1% under its budget and rises again is no news. After a wide margin, it is.
+UPDATE tco.budget b SET amount = projected_cost * 1.01 FROM tco.report_budget r WHERE r.month = b.month AND status = 'at_risk';
+SELECT * FROM pg_temp.news();
+UPDATE tco.budget SET amount = 20000 WHERE month > current_date;
+SELECT * FROM pg_temp.news();
+UPDATE tco.budget SET amount = 1e6 WHERE month > current_date;
+SELECT * FROM pg_temp.news();
+UPDATE tco.budget SET amount = 20000 WHERE month > current_date;
+SELECT * FROM pg_temp.news();
+
 -- A team's role sees only its own.
 CREATE ROLE regress_speech;
 SELECT tco.grant_team('regress_speech', 'speech');

@@ -5,10 +5,12 @@ from harness import SCALE, Session, figure, heading, race, target
 
 DAYS = max(4, round(360 * SCALE))
 
-# Each team serves three models on every day.
+# Each team has a budget for every month, and serves three models on every day.
 PLANS = """
+INSERT INTO tco.budget SELECT DISTINCT team, month, 100000, 'USD' FROM tco.report_daily_cost;
 INSERT INTO tco.token_use (day, team, model, tokens)
-SELECT DISTINCT day, team, 'model-' || n, n * 1e8 FROM tco.report_daily_cost, generate_series(1, 3) n
+SELECT DISTINCT day, team, 'model-' || n, n * 1e8
+FROM tco.report_daily_cost, generate_series(1, 3) n
 """
 
 NO_ALERTS = """CREATE OR REPLACE FUNCTION tco_internal.raise_alerts() RETURNS void

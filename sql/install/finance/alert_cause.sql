@@ -27,7 +27,16 @@ SELECT 'anomaly', ARRAY[to_char(day::timestamp, 'YYYY-MM-DD'), team, provider, p
 	format('Anomaly for %s on %s: %s cost %s, where %s was expected.', team, to_char(day::timestamp, 'YYYY-MM-DD'),
 		concat(provider, ' ' || service, ' in ' || project), tco_internal.money_text(cost, currency), tco_internal.money_text(expected_cost, currency))
 FROM tco.report_anomaly
-WHERE day >= tco_internal.utc_day(now()) - 45;
+WHERE day >= tco_internal.utc_day(now()) - 45
+UNION ALL
+-- A forecast that hovers around the budget is one cause, and a status that is unknown for a while does not end it.
+SELECT 'budget', ARRAY[to_char(month::timestamp, 'YYYY-MM'), team, level], nullif(team, '(all)'), month - date '2000-01-01',
+	CASE WHEN status = level THEN format(words, team, to_char(month::timestamp, 'YYYY-MM'), tco_internal.money_text(figure, currency),
+		tco_internal.money_text(budget, currency)) END
+FROM tco.report_budget, LATERAL (VALUES
+	('at_risk', projected_cost, 'Budget at risk for %s in %s: the forecast is %s, against %s.'),
+	('over', cost, 'Budget exceeded for %s in %s: the cost is %s, against %s.')) l (level, figure, words)
+WHERE status IN (level, 'over', 'unknown') OR figure > budget * 0.98;
 COMMENT ON VIEW tco_internal.alert_cause IS 'all that calls for an alert now';
 
 -- The caller holds the lock of claim_reports(). Any role may LISTEN, so a notification holds no name and no money.
