@@ -239,6 +239,8 @@ at_rate(Numeric amount, const DayRate *rate)
 {
 	if (rate == NULL)
 		return NULL;
+	if (tco_sign(amount) == 0)
+		return tco_int(0);
 	if (rate->divides)
 		return tco_ratio_result(tco_ratio_mul(rate->rate, amount));
 	return tco_trim(tco_round(tco_mul(amount, rate->rate.num), TCO_RESULT_PLACES));

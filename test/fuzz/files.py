@@ -50,6 +50,10 @@ PLAIN_NAMES = (b"ChargePeriodStart,ChargeCategory,ChargeDescription,PricingQuant
                b"2026-03-04,Usage,BM.GPU.A100-v2.8,1,GPU Per Hour,0,5,c\n"
                b"2026-03-04,Usage,Standard_NV18ads_A10_v5 NC24r,0.5,10 Hours,1,1,")
 
+RATE_SHEETS = [b"Date,Base,Quote,Units,Rate\n2026-03-02,EUR,USD,1,1.15\n2026-04,JPY,USD,100,0.63\n",
+               b"Month;Pair;Rate\nMarch 2026;EUR/USD;1,15\n04/2026;USD per GBP;1,3\n",
+               b"Date, USD, Yen (JPY), GBPCHF, \n13 April 2026, 1.1684, 186.75, N/A, \n"]
+
 # Most of a small load's time goes to the SQL around the reader. This database does without it.
 HOLLOW = [
     "CREATE EXTENSION tco",
@@ -229,6 +233,17 @@ class ClusterUse(File):
         return stored
 
 
+class ExchangeRates(File):
+    reader = f"tco_internal.read_exchange_rates({FILE}, '{{}}')"
+
+    def load(self, db, file, run=may_fail):
+        must_run(db, "DELETE FROM tco.exchange_rate")
+        told = run(db, "SELECT rates FROM tco.load_exchange_rates($1::oid)", file)
+        stored = must_run(db, "SELECT * FROM tco.exchange_rate ORDER BY 1, 2, 3")
+        require(told == [(str(len(stored)),)], f"it reports {told} but stores {len(stored)} rates")
+        return stored
+
+
 TARGETS = [
     Bill("focus", "focus charge purchase plain_model azure_size", "focus.csv",
          more=[ODD_FOCUS, PLAIN_NAMES]),
@@ -242,6 +257,7 @@ TARGETS = [
     Prices("skypilot", "skypilot names price_terms", "skypilot_gcp.csv"),
     Prices("price_sheet", "price_sheet names price_terms", "price_sheet.csv"),
     ClusterUse("cluster_use", "cluster_use", "cluster_use.csv"),
+    ExchangeRates("exchange_rates", "exchange_rates", more=RATE_SHEETS),
 ]
 if os.environ.get("DUCKDB"):
     TARGETS.append(Parquet("parquet", "focus google charge", "focus.csv", "google.ndjson"))

@@ -123,19 +123,23 @@ END;
 COMMENT ON FUNCTION tco_internal.apply_policy(date, text, tco_internal.team_total[], text, text) IS
 	'one month and currency of showback; use without any price has no currency, and NULL costs';
 
-/*
- * A total has the day and the currency at its place in the other arrays. One without a rate stays in its own currency.
- * Sums of converted amounts drop their last places, so that how the days were split up cannot tip a cent.
- */
+-- The last places are dropped, so that how the days were split up before converting cannot tip a cent.
+CREATE FUNCTION tco_internal.converted_sum(converted numeric, original numeric, currency text, target text) RETURNS numeric
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN coalesce(CASE WHEN currency <> target THEN round(converted, 8) END, original);
+COMMENT ON FUNCTION tco_internal.converted_sum(numeric, numeric, text, text) IS
+	'a sum of converted amounts as showback takes it, or the original sum if they have no rate or need none';
+
+-- A total has the day and the currency at its place in the other arrays. One without a rate stays in its own currency.
 CREATE FUNCTION tco_internal.convert_totals(days date[], currencies text[], totals tco_internal.team_total[], target text)
 RETURNS TABLE (original_currency text, currency text, total tco_internal.team_total)
 LANGUAGE sql STABLE PARALLEL SAFE ROWS 50 SET jit = off
 BEGIN ATOMIC
 	SELECT t.currency, CASE WHEN is_converted THEN target ELSE t.currency END, (team,
-		CASE WHEN is_converted THEN round(sum(tco_private.convert(cost, t.currency, target, day)), 8) ELSE sum(cost) END,
-		CASE WHEN is_converted THEN round(sum(tco_private.convert(idle_cost, t.currency, target, day)), 8) ELSE sum(idle_cost) END,
+		tco_internal.converted_sum(sum(tco_private.convert(cost, t.currency, target, day)), sum(cost), t.currency, target),
+		tco_internal.converted_sum(sum(tco_private.convert(idle_cost, t.currency, target, day)), sum(idle_cost), t.currency, target),
 		sum(unpriced), sum(unsized), pool || coalesce(t.currency, ''),
-		CASE WHEN is_converted THEN round(sum(tco_private.convert(unheld, t.currency, target, day)), 8) ELSE sum(unheld) END,
+		tco_internal.converted_sum(sum(tco_private.convert(unheld, t.currency, target, day)), sum(unheld), t.currency, target),
 		sum(held))::tco_internal.team_total
 	FROM unnest(days, currencies, totals) t (day, currency, team, cost, idle_cost, unpriced, unsized, pool, unheld, held),
 		LATERAL (SELECT t.currency <> target AND tco_private.convert(0, t.currency, target, day) IS NOT NULL) c (is_converted)

@@ -9,18 +9,18 @@
  * A row in the target currency is worth its cost. That is left to the caller, and only the rounding is returned for it.
  */
 CREATE FUNCTION tco_internal.convert_showback(
-	month date, days date[], currencies text[], totals tco_internal.team_total[], target text, idle text, shared text)
+	month date, original_currencies text[], are_converted boolean[], totals tco_internal.team_total[], target text, idle text, shared text)
 RETURNS TABLE (team text, currency text, reporting_cost numeric, unconverted_cost numeric, is_reallocation boolean, policy text)
 LANGUAGE sql STABLE PARALLEL SAFE ROWS 5 SET jit = off
 BEGIN ATOMIC
 	WITH part AS MATERIALIZED (
-		SELECT c.team, t.original_currency, t.currency = target AS is_converted, c.cost, c.policy
+		SELECT c.team, t.original_currency, t.is_converted, c.cost, c.policy
 		FROM (
-			SELECT original_currency, currency, array_agg(total) AS totals
-			FROM tco_internal.convert_totals(days, currencies, totals, target)
-			GROUP BY GROUPING SETS ((original_currency, currency), (currency))
-			HAVING original_currency IS NOT NULL OR currency = target) t,
-		tco_internal.apply_policy(month, t.currency, t.totals, idle, shared) c
+			SELECT original_currency, is_converted, array_agg(total) AS totals
+			FROM (SELECT unnest(original_currencies), unnest(are_converted), unnest(totals)) u (original_currency, is_converted, total)
+			GROUP BY GROUPING SETS ((original_currency, is_converted), (is_converted))
+			HAVING original_currency IS NOT NULL OR is_converted) t,
+		tco_internal.apply_policy(month, target, t.totals, idle, shared) c
 	)
 	SELECT team, original_currency, CASE WHEN is_converted THEN cost ELSE 0 END, CASE WHEN is_converted THEN 0 ELSE cost END, false, policy
 	FROM part WHERE original_currency <> target
@@ -31,32 +31,36 @@ BEGIN ATOMIC
 	WHERE is_converted
 	GROUP BY team, spreads, policy;
 END;
-COMMENT ON FUNCTION tco_internal.convert_showback(date, date[], text[], tco_internal.team_total[], text, text, text) IS
-	'what converting adds to the rows of one month of showback; the arrays are as for convert_totals()';
+COMMENT ON FUNCTION tco_internal.convert_showback(date, text[], boolean[], tco_internal.team_total[], text, text, text) IS
+	'what converting adds to the rows of one month of showback; each total is converted already, or has no rate';
 
 CREATE VIEW tco_internal.live_conversion AS
 WITH foreign_month AS MATERIALIZED (
-	SELECT month, coalesce(closed.idle, p.idle) AS idle, coalesce(closed.shared, p.shared) AS shared
+	SELECT month, coalesce(closed.idle, p.idle) AS idle, coalesce(closed.shared, p.shared) AS shared, tco_private.reporting_currency() AS target
 	FROM (SELECT DISTINCT month FROM tco_internal.foreign_day) m
 	LEFT JOIN tco_internal.closed_month closed USING (month), tco_internal.current_policy p
 )
 SELECT month, c.*
 FROM foreign_month m,
 LATERAL (
-	SELECT array_agg(day) AS days, array_agg(currency) AS currencies, array_agg(total) AS totals
+	SELECT array_agg(currency) AS currencies, array_agg(is_converted) AS are_converted,
+		array_agg((team, cost, idle_cost, 0, 0, pool, unheld, held)::tco_internal.team_total) AS totals
 	FROM (
-		SELECT CASE WHEN currency <> tco_private.reporting_currency() THEN day END, currency,
-			(team, sum(cost), sum(idle_cost), 0, 0, NULL, 0, 0)::tco_internal.team_total
+		SELECT currency, tco_private.converted(0, currency, day) IS NOT NULL, team,
+			tco_internal.converted_sum(sum(tco_private.converted(cost, currency, day)), sum(cost), currency, target),
+			tco_internal.converted_sum(sum(tco_private.converted(idle_cost, currency, day)), sum(idle_cost), currency, target), NULL, 0, 0
 		FROM tco_internal.daily_cost
 		WHERE day >= m.month AND day < (m.month + interval '1 month')::date AND currency IS NOT NULL
 		GROUP BY 1, 2, team
 		UNION ALL
-		SELECT CASE WHEN currency <> tco_private.reporting_currency() THEN day END, currency,
-			(team, 0, 0, 0, 0, idle_pool, sum(unallocated_cost + down_cost), sum(held_chip_hours))::tco_internal.team_total
+		SELECT currency, tco_private.converted(0, currency, day) IS NOT NULL, team, 0, 0, idle_pool || currency,
+			tco_internal.converted_sum(sum(tco_private.converted(unallocated_cost + down_cost, currency, day)),
+				sum(unallocated_cost + down_cost), currency, target),
+			sum(held_chip_hours)
 		FROM tco_internal.daily_use
 		WHERE day >= m.month AND day < (m.month + interval '1 month')::date AND currency IS NOT NULL AND idle_pool IS NOT NULL AND m.idle = 'pool'
-		GROUP BY 1, 2, team, idle_pool) d (day, currency, total)) t,
-tco_internal.convert_showback(month, t.days, t.currencies, t.totals, tco_private.reporting_currency(), m.idle, m.shared) c;
+		GROUP BY 1, 2, team, idle_pool) d (currency, is_converted, team, cost, idle_cost, pool, unheld, held)) t,
+tco_internal.convert_showback(month, t.currencies, t.are_converted, t.totals, m.target, m.idle, m.shared) c;
 COMMENT ON VIEW tco_internal.live_conversion IS 'convert_showback() for every month that has cost in another currency than the reporting one';
 
 CREATE VIEW tco_internal.live_entry AS
