@@ -26,6 +26,8 @@ FROM generate_series(0, 111) n, CAST(date '2025-01-06' + n AS date) day, CAST(CA
 		-- Each of these has one, on day 60 unless it says otherwise.
 		('spike', CASE n WHEN 60 THEN 2500.123456789012345 ELSE usual END),
 		('spike on Sunday', CASE n WHEN 62 THEN 1000 ELSE usual END),
+		('spike after a fee', usual + CASE WHEN extract(day FROM day) = 6 OR n = 60 THEN 3000 ELSE 0 END),
+		('spike on a fee', usual + CASE WHEN n = 60 THEN 6000 WHEN extract(day FROM day) = 7 THEN 3000 ELSE 0 END),
 		('long spike', usual * CASE WHEN n BETWEEN 60 AND 64 THEN 3 ELSE 1 END),
 		('outage', CASE WHEN n <> 60 THEN usual END),
 		('stops', CASE WHEN n < 60 THEN usual END),

@@ -13,12 +13,12 @@ from harness import Session, figure, heading, scaled, target
 FIRST_DAY = date(2025, 1, 1)
 DAYS = 365
 WARM_UP_DAYS = 28
-TEAMS = scaled(100)
-SERVICES = 3
+SERIES = scaled(300)
 
-# The day's noise, and the least and the greatest size of a spike, as fractions of the day's cost.
-CASES = [(0.05, 0.4, 2), (0.10, 0.6, 2)]
-HARD_CASES = [(0.20, 1, 3), (0.10, 0.25, 0.5), (0.35, 1, 3)]
+# A team's services; then the noise and the least and greatest spike, as fractions of a day's cost.
+Case = tuple[int, float, float, float]
+CASES = [(1, 0.10, 0.6, 2), (3, 0.05, 0.4, 2), (3, 0.10, 0.6, 2), (10, 0.10, 1, 3)]
+HARD_CASES = [(3, 0.20, 1, 3), (3, 0.35, 1, 3), (3, 0.10, 0.25, 0.5)]
 
 
 @dataclass
@@ -66,18 +66,20 @@ def find_anomalies(session: Session, estate: dict) -> set[tuple[str, str, int]]:
     return {(team, service, int(n)) for team, service, n in (r.split("|") for r in rows.split())}
 
 
-def measure(session: Session, case: tuple[float, float, float], has_target: bool) -> None:
+def measure(session: Session, case: Case, has_target: bool) -> None:
+    services, noise, least, greatest = case
+    teams = max(1, SERIES // services)
     rng = random.Random(f"anomaly {case}")
-    estate = {(f"team-{t}", f"service-{s}"): make_series(rng, *case)
-              for t in range(TEAMS) for s in range(SERVICES)}
+    estate = {(f"team-{t}", f"service-{s}"): make_series(rng, noise, least, greatest)
+              for t in range(teams) for s in range(services)}
     found = find_anomalies(session, estate)
     spikes = {(*key, n) for key, series in estate.items() for n in series.spikes}
     shifts = {(*key, n) for key, series in estate.items() for n in series.shifts}
     recall = len(found & spikes) / len(spikes)
-    wrong = len(found - spikes - shifts) / TEAMS / (DAYS / 91.25)
+    wrong = len(found - spikes - shifts) / teams / (DAYS / 91.25)
 
-    heading(f"anomalies: {TEAMS} teams of {SERVICES} services for a year, noise {case[0]:.0%}, "
-            f"spikes of {case[1]:.0%} to {case[2]:.0%}")
+    heading(f"anomalies: a year of {teams} teams with {services} services each, "
+            f"noise {noise:.0%}, spikes of {least:.0%} to {greatest:.0%}")
     figure(f"found of {len(spikes):,} spikes", f"{recall:.1%}",
            target("90%", recall >= 0.9) if has_target else "")
     figure("false alarms a quarter per team", f"{wrong:.2f}",

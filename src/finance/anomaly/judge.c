@@ -36,6 +36,18 @@ least_change(const TcoAnomalyLimits *limits, int day, double expected)
 			   limits->min_change * fabs(expected));
 }
 
+/*
+ * How unusual a change must be.  Each of a team's services is another chance of a false alarm, so a
+ * change that is small beside the team's cost needs more evidence: up to a half more.
+ */
+static double
+least_deviations(const TcoAnomalyLimits *limits, int day, double change)
+{
+	double smallness = log10(Max(limits->team_costs[day] / 2 / change, 1));
+
+	return limits->min_deviations * (1 + Min(smallness / 4, 0.5));
+}
+
 /* Is a day much like its weekday in both of the last two weeks?  Most are, which saves work. */
 static bool
 is_routine(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day)
@@ -84,6 +96,7 @@ young_departure(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int
 			costs[count++] = series->costs[past];
 	}
 	verdict.expected = tco_quantile(costs, count, 0.5);
+	verdict.deviation = (tco_quantile(costs, count, 1) - tco_quantile(costs, count, 0)) / 2;
 	if (cost > 2 * tco_quantile(costs, count, 1) &&
 		cost - verdict.expected >= least_change(limits, day, verdict.expected))
 		verdict.change = cost - verdict.expected;
@@ -149,32 +162,9 @@ departure(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day)
 	/* Work that runs now and then has no deviation to speak of, but has had such bursts before. */
 	if (expectation.cost <= expectation.mean / 4 && beyond <= 2 * scatter.burst)
 		return verdict;
-	if (beyond > limits->min_deviations * scatter.deviation)
+	if (beyond > least_deviations(limits, day, beyond) * scatter.deviation)
 		verdict.change = cost - expectation.cost;
 	return verdict;
-}
-
-/* Did a departure begin in the last week, and last through every day since? */
-static bool
-continues(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day, double change)
-{
-	TcoExpectation expectation = tco_expect(series, day);
-
-	for (int past = day - 1; past >= Max(day - TCO_WEEK, 0); past--)
-	{
-		double factor = tco_factor_on(&expectation, past);
-		double today = tco_factor_on(&expectation, day);
-		double excess = series->costs[past] - expectation.level * factor;
-
-		/* A weekend shows less of a change, and a day off shows none. */
-		if (isnan(excess) || (factor == 0 && today > 0 && excess == 0))
-			continue;
-		if (excess / change * ESCALATION < (factor > 0 && factor < today ? factor / today : 1))
-			return false;
-		if (departure(series, limits, past).change * change > 0)
-			return true;
-	}
-	return false;
 }
 
 /* The same day of the month before or after.  The last day of a month goes with the last. */
@@ -244,9 +234,14 @@ excuse_monthly(const TcoDailyCosts *series, int day, TcoVerdict *verdict)
 	}
 	else if (verdict->expected == 0 || isnan(tco_cost_on(series, same_day(series, day, -2, false))))
 		verdict->is_excused = recurs(series, day, verdict, -1, margin);
-	else
-		verdict->is_excused = recurs(series, day, verdict, -1, INFINITY) &&
-							  recurs(series, day, verdict, -2, INFINITY);
+	else if (recurs(series, day, verdict, -1, INFINITY) &&
+			 recurs(series, day, verdict, -2, INFINITY))
+	{
+		/* A spike may also fall on the day of the charge. */
+		margin += verdict->change / 4;
+		verdict->is_excused =
+			recurs(series, day, verdict, -1, margin) || recurs(series, day, verdict, -2, margin);
+	}
 }
 
 /* Excuse a working day that costs what a weekend does, until the next days show that it lasts. */
@@ -269,6 +264,33 @@ excuse_holiday(const TcoDailyCosts *series, int day, TcoVerdict *verdict)
 		verdict->is_excused |=
 			isnan(cost) || cost > share * expectation.level * tco_factor_on(&expectation, next);
 	}
+}
+
+/* Did a departure begin in the last week, and last through every day since? */
+static bool
+continues(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day, double change)
+{
+	TcoExpectation expectation = tco_expect(series, day);
+
+	for (int past = day - 1; past >= Max(day - TCO_WEEK, 0); past--)
+	{
+		double factor = tco_factor_on(&expectation, past);
+		double today = tco_factor_on(&expectation, day);
+		double excess = series->costs[past] - expectation.level * factor;
+		TcoVerdict earlier;
+
+		/* A weekend shows less of a change, and a day off shows none. */
+		if (isnan(excess) || (factor == 0 && today > 0 && excess == 0))
+			continue;
+		if (excess / change * ESCALATION < (factor > 0 && factor < today ? factor / today : 1))
+			return false;
+		earlier = departure(series, limits, past);
+		if (earlier.change > 0)
+			excuse_monthly(series, past, &earlier);
+		if (earlier.change * change > 0 && !earlier.is_excused)
+			return true;
+	}
+	return false;
 }
 
 /* The verdict on a day. */

@@ -8,7 +8,7 @@
 #include "finance/anomaly/expect.h"
 
 /* A verdict depends on no days but these before it, and at most these after it. */
-#define TCO_DAYS_BEHIND (TCO_PAST_DAYS + 2 * TCO_WEEK + 1)
+#define TCO_DAYS_BEHIND (TCO_PAST_DAYS + 3 * TCO_WEEK)
 #define TCO_DAYS_AHEAD 34
 
 /* As in tco.anomaly_threshold. */
