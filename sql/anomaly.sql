@@ -64,7 +64,7 @@ CREATE TEMP TABLE in_parts AS TABLE found;
 CALL tco.refresh_reports('{"rebuild": true}');
 SELECT count(*) AS differences FROM ((TABLE found EXCEPT ALL TABLE in_parts) UNION ALL (TABLE in_parts EXCEPT ALL TABLE found)) d;
 
--- A team's own threshold comes before that of all teams. Only 'gets worse' changes by 5,000.
+-- A team's own threshold comes before that of all teams. Only two services change by 5,000.
 SAVEPOINT plain;
 INSERT INTO tco.anomaly_threshold (team, currency, min_amount) VALUES ('*', 'USD', 5000), ('small', 'USD', 10);
 CALL tco.refresh_reports();
