@@ -23,7 +23,8 @@ RETURN (
 	SELECT count(*) FILTER (WHERE coalesce(e.cost, 0) <> coalesce(s.cost, 0)) || ' of ' || count(*)
 	FROM (SELECT "x_Team", "BillingCurrency", to_date("x_ForMonth", 'YYYY-MM'), sum("EffectiveCost") FROM tco.export_focus(of_month) GROUP BY 1, 2, 3)
 		e (team, currency, for_month, cost)
-	FULL JOIN (SELECT * FROM tco.report_showback WHERE month = of_month AND cost IS NOT NULL) s USING (team, currency, for_month));
+	FULL JOIN (SELECT * FROM tco.report_showback WHERE month = of_month AND cost IS NOT NULL AND entry <> 'reallocation') s
+		USING (team, currency, for_month));
 CREATE FUNCTION pg_temp.under(idle text, shared text) RETURNS text LANGUAGE sql
 BEGIN ATOMIC
 	DELETE FROM tco.showback_policy;

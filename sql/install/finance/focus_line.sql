@@ -29,7 +29,7 @@ BEGIN ATOMIC
 		FROM unnest(sums)
 	), booked AS (
 		SELECT team, currency, for_month, cost, is_closed FROM tco.report_showback r
-		WHERE r.month = showback_differences.month
+		WHERE r.month = showback_differences.month AND r.entry <> 'reallocation'
 			AND EXISTS (SELECT FROM tco_internal.closed_month c WHERE showback_differences.month - c.month BETWEEN 0 AND 31)
 	)
 	SELECT team, currency, basis, for_month, sum(cost)
