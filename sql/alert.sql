@@ -8,10 +8,9 @@ DELETE FROM tco_internal.alert;
 DELETE FROM tco_internal.open_alert;
 CREATE TEMP TABLE seen (alert_id numeric);
 
--- Refreshes twice, and gives the alerts that are new. Dates and figures that follow the clock are masked.
+-- Refreshes, and gives the alerts that are new. Dates and figures that follow the clock are masked.
 CREATE FUNCTION pg_temp.news() RETURNS TABLE (kind text, team text, message text) LANGUAGE plpgsql AS $$
 BEGIN
-	CALL tco.refresh_reports();
 	CALL tco.refresh_reports();
 	RETURN QUERY SELECT a.kind, a.team, CASE a.kind WHEN 'anomaly' THEN regexp_replace(a.message, '\d{4}-\d\d-\d\d', 'DAY')
 		ELSE regexp_replace(a.message, '\m\d([-\d.:]*\d)?', 'N', 'g') END
@@ -107,6 +106,17 @@ SELECT * FROM pg_temp.news();
 UPDATE tco.budget SET amount = 1e6 WHERE month > current_date;
 SELECT * FROM pg_temp.news();
 UPDATE tco.budget SET amount = 20000 WHERE month > current_date;
+SELECT * FROM pg_temp.news();
+
+-- A budget in another currency has no status until there is a rate. At 1.25 it is over, at 2 it is not, and then late cost takes it over again.
+INSERT INTO tco.budget SELECT 'search', month, 1000, 'EUR' FROM month WHERE n = -1;
+INSERT INTO tco.manual_charge SELECT 'cirrus', 'Cirrus', 'Support', month, month + 2, 1500, 'USD', NULL, NULL, '{"team": "search"}' FROM month WHERE n = -1;
+SELECT * FROM pg_temp.news();
+INSERT INTO tco.exchange_rate SELECT month, 'EUR', 'USD', 1.25 FROM month WHERE n = -1;
+SELECT * FROM pg_temp.news();
+UPDATE tco.exchange_rate SET rate = 2;
+SELECT * FROM pg_temp.news();
+UPDATE tco.manual_charge SET amount = 2500 WHERE description = 'Support';
 SELECT * FROM pg_temp.news();
 
 -- A team's role sees only its own.
