@@ -40,6 +40,16 @@ FROM tco.report_forecast r FULL JOIN tco.forecast(:'month', (:'month'::date + in
 SELECT abs(sum(reporting_projected_cost) - (SELECT projected_cost FROM tco.report_budget WHERE team = '(all)')) <= 0.02 AS as_projection
 FROM tco.report_projection;
 
+-- Another policy counts at once. So does, at the next refresh, a commitment that changes no past day.
+UPDATE tco.showback_policy SET shared = 'even';
+SELECT b.cost = s.cost AS as_showback
+FROM tco.report_budget b JOIN tco.showback(:'last', :'month', '{"currency": "USD"}') s USING (month, team);
+INSERT INTO tco.commitment (name, provider, accelerator, region, chips, rate, starts_at, term)
+VALUES ('block', 'nimbus', 'h100', '*', 1, '1 USD/chip-hour', :'next', '1 day');
+SELECT sum(cost) AS before FROM tco.report_forecast WHERE month = :'next' \gset
+CALL tco.refresh_reports();
+SELECT sum(cost) - :before AS "24" FROM tco.report_forecast WHERE month = :'next';
+
 -- A forecast that is over a week old says so.
 UPDATE tco_internal.expected_cost SET as_of = as_of - 8;
 SELECT DISTINCT status FROM tco.report_forecast;

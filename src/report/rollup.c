@@ -26,6 +26,8 @@ static const TcoScan clear_day = {
 	"e AS (DELETE FROM tco_internal.daily_commitment_hour WHERE day = $1), "
 	"m AS (DELETE FROM tco_internal.daily_model WHERE day = $1), "
 	"n AS (DELETE FROM tco_internal.daily_namespace WHERE day = $1), "
+	"g AS (UPDATE tco_internal.expected_cost SET inputs = NULL WHERE line = 1 AND inputs IS NOT NULL), "
+	"h AS (DELETE FROM tco_internal.budget_cost WHERE month = tco_internal.month_of($1)), "
 	"f AS (DELETE FROM tco_internal.daily_service WHERE day = $1) "
 	"DELETE FROM tco_internal.daily_reconciliation WHERE day = $1",
 	"d"};

@@ -32,9 +32,13 @@ COMMENT ON COLUMN tco.budget.amount IS 'The most that the month may cost.';
 COMMENT ON COLUMN tco.budget.currency IS 'The currency of the amount. Cost in other currencies is converted to it.';
 SELECT pg_catalog.pg_extension_config_dump('tco.budget', '');
 
-CREATE FUNCTION tco_private.budget_costs(month date, target text)
-RETURNS TABLE (team text, cost numeric, projected_cost numeric, unconverted text, caveat text)
-LANGUAGE sql STABLE PARALLEL SAFE SECURITY DEFINER ROWS 20 SET search_path = pg_catalog, pg_temp SET jit = off
+CREATE VIEW tco_internal.budget_month AS
+SELECT DISTINCT month, upper(currency COLLATE "C") COLLATE "default" AS currency FROM tco.budget;
+COMMENT ON VIEW tco_internal.budget_month IS 'each month and currency that has a budget';
+
+CREATE FUNCTION tco_internal.budget_costs(month date, target text)
+RETURNS SETOF tco_internal.team_cost
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 20 SET jit = off
 BEGIN ATOMIC
 	SELECT coalesce(team, '(all)'), sum(actual_cost) FILTER (WHERE currency = target), sum(cost) FILTER (WHERE currency = target),
 		string_agg(amount, ', ') FILTER (WHERE currency <> target), min(status)
@@ -45,8 +49,44 @@ BEGIN ATOMIC
 		GROUP BY currency, ROLLUP (team) ORDER BY currency) t
 	GROUP BY team;
 END;
-COMMENT ON FUNCTION tco_private.budget_costs(date, text) IS
+COMMENT ON FUNCTION tco_internal.budget_costs(date, text) IS
 	'a month''s cost in one currency for each team and for all, with the amounts that have no rate';
+
+CREATE FUNCTION tco_internal.budget_inputs(month date, target text) RETURNS bigint
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN hashtextextended(concat(
+	(SELECT p FROM tco_internal.current_policy p),
+	(SELECT (idle, shared) FROM tco_internal.closed_month c WHERE c.month = budget_inputs.month),
+	(SELECT as_of - month FROM tco_internal.expected_cost e WHERE e.month = budget_inputs.month AND as_of IS NOT NULL),
+	ARRAY(
+		SELECT tco_private.convert(1e12, currency, target, day)
+		FROM (
+			SELECT day, currency FROM tco_internal.daily_rate r
+			WHERE day >= budget_inputs.month AND day < (budget_inputs.month + interval '1 month')::date
+			UNION
+			SELECT tco_internal.utc_day(now()), currency FROM tco_internal.expected_cost e WHERE e.month = budget_inputs.month) d
+		WHERE currency <> target ORDER BY day, currency)), 0);
+COMMENT ON FUNCTION tco_internal.budget_inputs(date, text) IS 'a hash of the policy and the rates that budget_costs() uses, which change without a refresh';
+
+CREATE FUNCTION tco_internal.keep_budget_costs() RETURNS void
+LANGUAGE sql VOLATILE PARALLEL UNSAFE SET jit = off
+BEGIN ATOMIC
+	DELETE FROM tco_internal.budget_cost k
+	WHERE (month, currency) NOT IN (TABLE tco_internal.budget_month) OR inputs <> tco_internal.budget_inputs(month, currency);
+	INSERT INTO tco_internal.budget_cost
+	SELECT month, currency, tco_internal.budget_inputs(month, currency), ARRAY(SELECT c FROM tco_internal.budget_costs(month, currency) c)
+	FROM (TABLE tco_internal.budget_month EXCEPT SELECT month, currency FROM tco_internal.budget_cost) m
+	WHERE month <= tco_internal.utc_day(now());
+END;
+COMMENT ON FUNCTION tco_internal.keep_budget_costs() IS 'bring budget_cost up to date for the months that have begun';
+
+CREATE FUNCTION tco_private.budget_costs(month date, target text) RETURNS tco_internal.team_cost[]
+LANGUAGE sql STABLE PARALLEL SAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off
+RETURN coalesce(
+	(SELECT costs FROM tco_internal.budget_cost k
+		WHERE (k.month, k.currency) = (budget_costs.month, target) AND inputs = tco_internal.budget_inputs(k.month, target)),
+	ARRAY(SELECT c FROM tco_internal.budget_costs(month, target) c));
+COMMENT ON FUNCTION tco_private.budget_costs(date, text) IS 'those costs as the last refresh kept them, or afresh if they no longer hold';
 
 /*
  * A figure that is left out can only make a budget look better. So what is known may show that a budget is over or at
@@ -62,8 +102,7 @@ SELECT b.month, b.team, b.amount AS budget, f.cost, f.projected_cost, b.currency
 		WHEN c.team IS NULL THEN 'no cost' ELSE c.caveat END AS note
 FROM (SELECT team, month, amount, upper(currency COLLATE "C") COLLATE "default" AS currency FROM tco.budget) b
 LEFT JOIN (
-	SELECT * FROM (SELECT DISTINCT month, upper(currency COLLATE "C") COLLATE "default" AS currency FROM tco.budget) m,
-		tco_private.budget_costs(month, currency)) c USING (month, team, currency),
+	SELECT * FROM tco_internal.budget_month, unnest(tco_private.budget_costs(month, currency))) c USING (month, team, currency),
 	(SELECT max(as_of) AS as_of, max(month) AS last_month, (SELECT tco_internal.utc_day(max(finished_at)) FROM tco_internal.last_refresh) AS rolled_on
 		FROM tco_internal.expected_cost WHERE as_of IS NOT NULL) r,
 	LATERAL (SELECT (b.month < tco_internal.month_of(rolled_on) OR as_of >= tco_internal.utc_day(now()) - 7) IS TRUE) s (is_current),

@@ -4,7 +4,8 @@
 CREATE TABLE tco_internal.expected_cost (
 	line bigint PRIMARY KEY,
 	month date NOT NULL,
-	as_of date,						-- set only in one row of each month, which has nothing else
+	as_of date,						-- set only in one row of each month, which has no cost
+	inputs bigint,					-- a hash of the estate in line 1, until a day is rolled up again
 	team text, provider text, currency text,
 	cost numeric,
 	scheduled_cost numeric,			-- the part of cost that is not usage
@@ -18,6 +19,19 @@ CREATE TABLE tco_internal.expected_cost (
 	pool_key text, unheld_cost numeric, held_chip_hours numeric		-- in rows of their own, as in showback_part
 );
 COMMENT ON TABLE tco_internal.expected_cost IS 'what each month from the last refresh on is expected to add to the rollups';
+
+CREATE INDEX expected_cost_by_month ON tco_internal.expected_cost (month);
+COMMENT ON INDEX tco_internal.expected_cost_by_month IS 'finds the rows of a month';
+
+CREATE TYPE tco_internal.team_cost AS (team text, cost numeric, projected_cost numeric, unconverted text, caveat text);
+COMMENT ON TYPE tco_internal.team_cost IS 'what a team''s budget is held against';
+
+-- Applying showback's policy to every month takes several times as long as reading the rollups.
+CREATE TABLE tco_internal.budget_cost (
+	month date, currency text, inputs bigint NOT NULL, costs tco_internal.team_cost[] NOT NULL,
+	PRIMARY KEY (month, currency)
+);
+COMMENT ON TABLE tco_internal.budget_cost IS 'the result of budget_costs(), until the month''s rollups or its forecast change';
 
 CREATE FUNCTION tco_internal.cost_to_come(from_date date, to_date date, as_of date) RETURNS SETOF tco_internal.expected_cost
 	AS 'MODULE_PATHNAME', 'tco_cost_to_come' LANGUAGE C STABLE PARALLEL RESTRICTED SET jit = off ROWS 100;

@@ -11,6 +11,7 @@
 #include "access/xact.h"
 #include "miscadmin.h"
 #include "utils/memutils.h"
+#include "utils/snapmgr.h"
 
 #include "finance/forecast/expiry.h"
 #include "finance/forecast/forecast.h"
@@ -29,7 +30,17 @@
 #define MAX_MONTHS 120
 #define CENT 0.01
 
-static const TcoScan clear = {"DELETE FROM tco_internal.expected_cost", ""};
+static const TcoScan stored = {
+	"SELECT true FROM tco_internal.expected_cost WHERE line = 1 AND inputs = $1", "8", "b"};
+
+static const TcoScan clear = {"WITH b AS (DELETE FROM tco_internal.budget_cost WHERE month >= $1) "
+							  "DELETE FROM tco_internal.expected_cost",
+							  "d"};
+
+static const TcoScan sign = {"UPDATE tco_internal.expected_cost SET inputs = $1 WHERE line = 1",
+							 "8"};
+
+static const TcoScan keep_budgets = {"SELECT tco_internal.keep_budget_costs()", ""};
 
 /* The columns of tco_internal.expected_cost. */
 enum
@@ -37,6 +48,7 @@ enum
 	LINE,
 	MONTH,
 	AS_OF,
+	INPUTS,
 	TEAM,
 	PROVIDER,
 	CURRENCY,
@@ -206,24 +218,78 @@ today(void)
 	return (DateADT) (GetCurrentTransactionStartTimestamp() / USECS_PER_DAY);
 }
 
-/* Replace the stored forecast.  No day is stale, and the engine can cost no past day afterwards. */
+/* A hash of today's date and of all of the estate, whichever days its parts matter on. */
+static uint64
+inputs_of(TcoEngine *engine)
+{
+	uint64 sum = today();
+	ListCell *cell;
+
+	foreach (cell, tco_estate_inputs(engine->estate))
+	{
+		const TcoDependency *input = lfirst(cell);
+
+		sum += tco_mix(input->digest, tco_mix(input->during.from, input->during.to));
+	}
+	return sum;
+}
+
+/* Note that a query has a row. */
+static void
+note_row(void *state, const TcoRow *row)
+{
+	*(bool *) state = true;
+}
+
+/* Let the next statement see what has been written. */
+static void
+show_writes(void)
+{
+	CommandCounterIncrement();
+	UpdateActiveSnapshotCommandId();
+}
+
+/* Replace the stored forecast. */
+static void
+store(TcoEngine *engine, TcoScanner *scanner, TcoField inputs)
+{
+	TcoField month = tco_date(tco_month_of(today(), 0));
+	TcoSink *sink;
+
+	tco_execute(scanner, &clear, &month);
+	sink = tco_sink_for_table(
+		"expected_cost", "month, as_of, inputs, team, provider, currency, cost, scheduled_cost, "
+						 "idle_cost, is_untested, margins, margin_squares, possible_cost, caveat, "
+						 "usage_rate, pool_key, unheld_cost, held_chip_hours");
+	forecast((Output){sink, MONTH},
+			 tco_outlook_create(engine, today(), false, tco_month_of(today(), -1),
+								tco_month_of(today(), STORED_MONTHS)),
+			 NIL);
+	tco_sink_close(sink);
+	show_writes();
+	tco_execute(scanner, &sign, &inputs);
+}
+
+/*
+ * Bring the stored forecast and the budgets' costs up to date.  No day is stale, and the engine may
+ * be unable to cost a past day afterwards.
+ */
 void
 tco_store_forecast(TcoEngine *engine)
 {
+	TcoField inputs = tco_field(UInt64GetDatum(inputs_of(engine)), true);
 	MemoryContext context =
 		AllocSetContextCreate(CurrentMemoryContext, "tco forecast", ALLOCSET_DEFAULT_SIZES);
 	MemoryContext caller = MemoryContextSwitchTo(context);
-	TcoOutlook *outlook = tco_outlook_create(engine, today(), false, tco_month_of(today(), -1),
-											 tco_month_of(today(), STORED_MONTHS));
-	TcoSink *sink;
+	TcoScanner *scanner = tco_scanner_create();
+	bool is_current = false;
 
-	tco_execute(outlook->scanner, &clear, NULL);
-	sink = tco_sink_for_table(
-		"expected_cost", "month, as_of, team, provider, currency, cost, scheduled_cost, "
-						 "idle_cost, is_untested, margins, margin_squares, possible_cost, caveat, "
-						 "usage_rate, pool_key, unheld_cost, held_chip_hours");
-	forecast((Output){sink, MONTH}, outlook, NIL);
-	tco_sink_close(sink);
+	tco_scan(scanner, &stored, &inputs, note_row, &is_current);
+	if (!is_current)
+		store(engine, scanner, inputs);
+	show_writes();
+	tco_execute(scanner, &keep_budgets, NULL);
+	show_writes();
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(context);
 }

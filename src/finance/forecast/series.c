@@ -26,7 +26,8 @@
 #define BACKTEST_STEP 3
 #define TRIAL_DAYS (2 * TCO_WEEK)
 
-/* Forecasts from fewer days than this are unlike the present one, and are tested only for want of others. */
+/* Forecasts from fewer days than this are unlike the present one, and are tested only for want of
+ * others. */
 #define LEARNING_DAYS (4 * TCO_WEEK)
 
 /* Spikes are part of the workload if there were this many in so many days. */
@@ -244,7 +245,8 @@ trial_error(const TcoPattern *pattern, TcoTrend trend, TcoTrend reach, int origi
 
 	if (origin < TCO_WEEK || end > pattern->count)
 		return 0;
-	return fabs(follow(pattern, trend, reach, origin, end) - (pattern->costs[end] - pattern->costs[origin]));
+	return fabs(follow(pattern, trend, reach, origin, end) -
+				(pattern->costs[end] - pattern->costs[origin]));
 }
 
 /* Set the level and slope at each origin, and return the sum of their errors. */
@@ -262,10 +264,12 @@ fit_trends(const TcoPattern *pattern, TcoTrend *trends)
 	{
 		trends[origin] = (TcoTrend){.slope = levels_before(pattern, origin, levels[origin])};
 		for (int i = 0; i < SPANS; i++)
-			errors[i] += trial_error(pattern, (TcoTrend){levels[origin][i], trends[origin].slope}, reach, origin);
+			errors[i] += trial_error(pattern, (TcoTrend){levels[origin][i], trends[origin].slope},
+									 reach, origin);
 	}
 	for (int i = 0; i < SPANS; i++)
-		total += weights[i] = errors[0] > 0 ? pow(errors[0] / Max(errors[i], errors[0] / 10), 4) : 1;
+		total += weights[i] =
+			errors[0] > 0 ? pow(errors[0] / Max(errors[i], errors[0] / 10), 4) : 1;
 	for (int origin = pattern->count; origin > 0; origin -= BACKTEST_STEP)
 	{
 		for (int i = 0; i < SPANS; i++)
@@ -356,5 +360,6 @@ tco_series_margin(const TcoSeries *series, int from, int to)
 	if (from >= to)
 		return 0;
 	return TCO_MEAN_TO_RANGE * backtest(series, end - length, end) * (to - from) / length *
-		   pow((double) (from + to) / (2 * end - length), ERROR_GROWTH) * (1.05 + 0.5 * end / tested);
+		   pow((double) (from + to) / (2 * end - length), ERROR_GROWTH) *
+		   (1.05 + 0.5 * end / tested);
 }
