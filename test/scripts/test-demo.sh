@@ -33,7 +33,7 @@ check "a private file with an odd name: month, provider, accelerator, team, rate
 	'vision | 1188.86' '(unowned) | 300.50' 'h100 | on_demand | 192.0 | 6.1920' 'unmatched accelerator spend' 'make psql BILL='
 
 demo BILL=docs/tutorial/march.csv
-mapfile -t shown < <(sed -n '/^```report/,/^```$/{/^```/!p}' README.md | tr -s ' ')
+mapfile -t shown < <(awk '/^```/ { inside = /report/; next } inside' README.md | tr -s ' ')
 check "the README shows a part of the real report" says "${shown[@]:?}"
 
 mkdir -p "$work/mixed/older"
