@@ -32,9 +32,9 @@ COMMENT ON COLUMN tco.budget.amount IS 'The most that the month may cost.';
 COMMENT ON COLUMN tco.budget.currency IS 'The currency of the amount. Cost in other currencies is converted to it.';
 SELECT pg_catalog.pg_extension_config_dump('tco.budget', '');
 
-CREATE VIEW tco_internal.budget_month AS
+CREATE VIEW tco_internal.budgeted_month AS
 SELECT DISTINCT month, upper(currency COLLATE "C") COLLATE "default" AS currency FROM tco.budget;
-COMMENT ON VIEW tco_internal.budget_month IS 'each month and currency that has a budget';
+COMMENT ON VIEW tco_internal.budgeted_month IS 'each month and currency that has a budget';
 
 CREATE FUNCTION tco_internal.budget_costs(month date, target text)
 RETURNS SETOF tco_internal.team_cost
@@ -72,10 +72,10 @@ CREATE FUNCTION tco_internal.keep_budget_costs() RETURNS void
 LANGUAGE sql VOLATILE PARALLEL UNSAFE SET jit = off
 BEGIN ATOMIC
 	DELETE FROM tco_internal.budget_cost k
-	WHERE (month, currency) NOT IN (TABLE tco_internal.budget_month) OR inputs <> tco_internal.budget_inputs(month, currency);
+	WHERE (month, currency) NOT IN (TABLE tco_internal.budgeted_month) OR inputs <> tco_internal.budget_inputs(month, currency);
 	INSERT INTO tco_internal.budget_cost
 	SELECT month, currency, tco_internal.budget_inputs(month, currency), ARRAY(SELECT c FROM tco_internal.budget_costs(month, currency) c)
-	FROM (TABLE tco_internal.budget_month EXCEPT SELECT month, currency FROM tco_internal.budget_cost) m
+	FROM (TABLE tco_internal.budgeted_month EXCEPT SELECT month, currency FROM tco_internal.budget_cost) m
 	WHERE month <= tco_internal.utc_day(now());
 END;
 COMMENT ON FUNCTION tco_internal.keep_budget_costs() IS 'bring budget_cost up to date for the months that have begun';
@@ -102,7 +102,7 @@ SELECT b.month, b.team, b.amount AS budget, f.cost, f.projected_cost, b.currency
 		WHEN c.team IS NULL THEN 'no cost' ELSE c.caveat END AS note
 FROM (SELECT team, month, amount, upper(currency COLLATE "C") COLLATE "default" AS currency FROM tco.budget) b
 LEFT JOIN (
-	SELECT * FROM tco_internal.budget_month, unnest(tco_private.budget_costs(month, currency))) c USING (month, team, currency),
+	SELECT * FROM tco_internal.budgeted_month, unnest(tco_private.budget_costs(month, currency))) c USING (month, team, currency),
 	(SELECT max(as_of) AS as_of, max(month) AS last_month, (SELECT tco_internal.utc_day(max(finished_at)) FROM tco_internal.last_refresh) AS rolled_on
 		FROM tco_internal.expected_cost WHERE as_of IS NOT NULL) r,
 	LATERAL (SELECT (b.month < tco_internal.month_of(rolled_on) OR as_of >= tco_internal.utc_day(now()) - 7) IS TRUE) s (is_current),
