@@ -22,6 +22,16 @@ SELECT source, status FROM tco.report_freshness ORDER BY source COLLATE "C";
 SELECT item, severity FROM tco.report_health;
 ROLLBACK TO empty;
 
+-- A bill that the reports lack makes them stale. It does not say whether its chips worked, so their cost is unmeasured.
+SELECT pg_temp.bill('first', 'AWS,2026-03-01,2026-03-02,1,us-east-2,Usage,Storage,1,GB,7,7,,,vision');
+CALL tco.refresh_reports();
+SELECT status AS fresh FROM tco.report_freshness WHERE source = 'reports';
+SELECT pg_temp.bill('second', 'AWS,2026-03-01,2026-03-02,2,us-east-2,Usage,p5.48xlarge,24,Hours,1200,1200,,,vision');
+SELECT status AS stale FROM tco.report_freshness WHERE source = 'reports';
+CALL tco.refresh_reports();
+SELECT accelerator, cost, idle_cost, unmeasured_cost, reporting_unmeasured_cost FROM tco.report_daily_cost ORDER BY cost;
+ROLLBACK TO empty;
+
 -- A tag that no rule reads, a rule with a typo, a chip that no rule knows, a feed that died, and a block without evidence.
 INSERT INTO tco.team_rule (priority, team, project) VALUES (1, 'ops', 'platfrom');
 INSERT INTO tco.named_cluster VALUES ('k8s', pg_temp.cluster(10, '1 USD/hour'));

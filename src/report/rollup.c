@@ -40,13 +40,21 @@ unpriced_field(const TcoTotal *total)
 							total->has_hours || total->figures[TCO_UNSIZED] == 0);
 }
 
+/* The cost of chips whose activity is not known.  Other spend has no activity to measure. */
+static TcoField
+unmeasured_field(const TcoTotal *total)
+{
+	return tco_money_field(total,
+						   total->has_hours ? total->figures[TCO_STATE_COST + TCO_UNKNOWN] : 0);
+}
+
 /* Write daily_cost. */
 static void
 write_costs(const TcoDay *day, const List *totals)
 {
 	TcoSink *sink = tco_sink_for_table(
 		"daily_cost", "day, month, currency, team, provider, accelerator, project, basis, cost, "
-					  "idle_cost, chip_hours, unpriced_chip_hours, unsized_hours");
+					  "idle_cost, unmeasured_cost, chip_hours, unpriced_chip_hours, unsized_hours");
 	List *groups = tco_regroup(totals, TCO_BY(CURRENCY) | TCO_BY(TEAM) | TCO_BY(PROVIDER) |
 										   TCO_BY(ACCELERATOR) | TCO_BY(PROJECT) | TCO_BY(BASIS));
 	TcoField month = tco_date(tco_month_of(day->date, 0));
@@ -66,6 +74,7 @@ write_costs(const TcoDay *day, const List *totals)
 			BY(BASIS),
 			tco_money_field(total, tco_total_cost(total)),
 			tco_money_field(total, tco_sum_states(total, TCO_STATE_COST, TCO_IDLE, TCO_DOWN)),
+			unmeasured_field(total),
 			tco_amount_field(tco_total_hours(total), total->has_hours),
 			unpriced_field(total),
 			tco_amount_field(total->figures[TCO_UNSIZED], true)};
@@ -102,9 +111,7 @@ write_rates(const TcoDay *day, const List *totals)
 						  tco_money_field(total, tco_total_cost(total)),
 						  tco_amount_field(tco_total_hours(total), total->has_hours),
 						  unpriced_field(total),
-						  tco_money_field(total, total->has_hours
-													 ? total->figures[TCO_STATE_COST + TCO_UNKNOWN]
-													 : 0),
+						  unmeasured_field(total),
 						  MONEY(TCO_ASSUMED_COST),
 						  tco_amount_field(total->figures[TCO_STALE_COST], true),
 						  tco_amount_field(total->figures[TCO_UNSIZED], true),

@@ -5,7 +5,8 @@ CREATE VIEW tco.report_daily_cost WITH (security_barrier) AS
 SELECT day, month, provider, coalesce(accelerator, '(none)') AS accelerator, coalesce(project, '(none)') AS project,
 	team, basis, cost, idle_cost, currency, chip_hours, unpriced_chip_hours, unsized_hours,
 	tco_private.converted(cost, currency, day) AS reporting_cost, tco_private.converted(idle_cost, currency, day) AS reporting_idle_cost,
-	(SELECT tco_private.reporting_currency()) AS reporting_currency, tco_private.unconverted(cost, currency, day) AS unconverted_cost
+	(SELECT tco_private.reporting_currency()) AS reporting_currency, tco_private.unconverted(cost, currency, day) AS unconverted_cost,
+	unmeasured_cost, tco_private.converted(unmeasured_cost, currency, day) AS reporting_unmeasured_cost
 FROM tco_internal.daily_cost
 WHERE tco_internal.sees_team(team);
 COMMENT ON VIEW tco.report_daily_cost IS 'all spend by day, provider, accelerator, project and team, counted once';
@@ -18,7 +19,8 @@ COMMENT ON COLUMN tco.report_daily_cost.team IS
 	'by tco.team_rule; or (unowned), (shared), or (idle) for chips that nobody held';
 COMMENT ON COLUMN tco.report_daily_cost.basis IS 'bill, meter for an estimate that no bill has settled, or owned';
 COMMENT ON COLUMN tco.report_daily_cost.cost IS 'with purchases spread over their use; NULL if it has no price';
-COMMENT ON COLUMN tco.report_daily_cost.idle_cost IS 'the part of cost that was idle, unallocated or down';
+COMMENT ON COLUMN tco.report_daily_cost.idle_cost IS
+	'The part of cost that is known to be idle, unallocated or down. It says nothing about unmeasured_cost.';
 COMMENT ON COLUMN tco.report_daily_cost.currency IS 'of the costs';
 COMMENT ON COLUMN tco.report_daily_cost.chip_hours IS 'paid for';
 COMMENT ON COLUMN tco.report_daily_cost.unpriced_chip_hours IS 'the part of chip_hours that cost leaves out';
@@ -29,6 +31,9 @@ COMMENT ON COLUMN tco.report_daily_cost.reporting_idle_cost IS 'The idle cost in
 COMMENT ON COLUMN tco.report_daily_cost.reporting_currency IS
 	'The currency of tco.showback_policy, or else the only one that has cost.';
 COMMENT ON COLUMN tco.report_daily_cost.unconverted_cost IS 'The part of cost that reporting_cost leaves out because it has no rate.';
+COMMENT ON COLUMN tco.report_daily_cost.unmeasured_cost IS
+	'The part of cost that is for chips whose activity was not measured. Any of it may have been idle.';
+COMMENT ON COLUMN tco.report_daily_cost.reporting_unmeasured_cost IS 'The unmeasured cost in the reporting currency.';
 
 /*
  * An item is a provider, region, accelerator and plan. Volume is the change in chip-hours at the

@@ -7,7 +7,7 @@ CREATE TABLE tco_internal.daily_cost (
 	day date NOT NULL, month date NOT NULL, currency text, team text NOT NULL, cost numeric, idle_cost numeric,
 	unpriced_chip_hours numeric, provider text NOT NULL, accelerator text, project text, basis text NOT NULL,
 	chip_hours numeric, unsized_hours numeric NOT NULL,
-	line bigint NOT NULL DEFAULT nextval('tco_internal.row_number_seq')
+	line bigint NOT NULL DEFAULT nextval('tco_internal.row_number_seq'), unmeasured_cost numeric
 );
 COMMENT ON TABLE tco_internal.daily_cost IS 'spend by project and team';
 

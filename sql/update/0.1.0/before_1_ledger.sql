@@ -35,7 +35,8 @@ DROP INDEX tco_internal.billing_row_start, tco_internal.daily_cost_by_day, tco_i
 ALTER TABLE tco_internal.billing_row
 	ADD row_number bigint NOT NULL DEFAULT nextval('tco_internal.row_number_seq'), ADD summed_rows bigint;
 ALTER TABLE tco_internal.billing_part ADD pruned_rows bigint NOT NULL DEFAULT 0;
-ALTER TABLE tco_internal.daily_cost ADD line bigint NOT NULL DEFAULT nextval('tco_internal.row_number_seq');
+ALTER TABLE tco_internal.daily_cost ADD line bigint NOT NULL DEFAULT nextval('tco_internal.row_number_seq'),
+	ADD unmeasured_cost numeric;
 ALTER TABLE tco_internal.daily_rate ADD line bigint NOT NULL DEFAULT nextval('tco_internal.row_number_seq'),
 	ADD usage_cost numeric, ADD one_time_cost numeric, ADD feed text;
 ALTER TABLE tco_internal.daily_use ADD line bigint NOT NULL DEFAULT nextval('tco_internal.row_number_seq'),
