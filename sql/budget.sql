@@ -40,6 +40,11 @@ FROM tco.report_forecast r FULL JOIN tco.forecast(:'month', (:'month'::date + in
 SELECT abs(sum(reporting_projected_cost) - (SELECT projected_cost FROM tco.report_budget WHERE team = '(all)')) <= 0.02 AS as_projection
 FROM tco.report_projection;
 
+-- The hours that the cluster has run today stay with their team, and only the rest is shared by recent use.
+INSERT INTO tco.cluster_use (cluster, hour, team, allocated_chip_hours)
+SELECT 'lab', hour, 'a', 5 FROM generate_series((current_date - 3)::timestamptz, current_date - interval '1 hour', '1 hour') hour;
+SELECT count(*) AS "0" FROM tco.forecast(:'month', :'next') WHERE cost < actual_cost OR team = '(unowned)' AND cost <> actual_cost;
+
 -- Another policy counts at once. So does, at the next refresh, a commitment that changes no past day.
 UPDATE tco.showback_policy SET shared = 'even';
 SELECT b.cost = s.cost AS as_showback

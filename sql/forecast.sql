@@ -1,4 +1,5 @@
 \i test/fixtures/regress.psql
+\i test/fixtures/focus.psql
 
 -- The forecast, on made-up data. Each comment gives the result that was worked out by hand.
 BEGIN;
@@ -110,6 +111,14 @@ SELECT * FROM pg_temp.ahead('2026-08-01') WHERE month = '2026-07-01';
 -- If nothing shows its use, renting all 10 chips is the high end: 4800 + 20 * 1200.
 ROLLBACK TO unmeasured;
 SELECT FROM tco.set_price('default', 'nimbus', '*', 'h100', 'on_demand', '5 USD/chip-hour', '2026-01-01');
+SELECT * FROM pg_temp.ahead();
+ROLLBACK TO empty;
+
+-- The bill shows the use of a commitment, and a shipped price of 6.88 follows it: 10 * 384 + 20 * 192 * 6.88 = 30,259.20.
+SELECT pg_temp.bill('aws', string_agg(format('AWS,%s,%s,1,us-east-2,Usage,p5.48xlarge,24,Hours,0,384,ri,Used,a', day, day + 1), E'\n'))
+FROM generate_series(1, 10) n, LATERAL (SELECT date '2026-06-01' - n) d (day);
+INSERT INTO tco.commitment (name, provider, accelerator, region, chips, rate, starts_at, term)
+VALUES ('ri', 'aws', 'h100', '*', 8, '2 USD/chip-hour', '2026-05-22', '20 days');
 SELECT * FROM pg_temp.ahead();
 ROLLBACK TO empty;
 

@@ -1,6 +1,6 @@
 """The forecast's error beside that of the last seven days' mean, and how often its range holds.
 
-Each kind of made-up, seeded series is loaded as daily charges, one team to a series.
+Each kind of made-up, seeded series is loaded as a daily bill, one team to a series.
 """
 
 import datetime
@@ -15,6 +15,8 @@ PAST, FUTURE = 182, 91
 MONTHS = {"the first month": (AS_OF, 0, 30),
           "the third month": (datetime.date(2025, 11, 1), 61, 91)}
 WEEK = [1, 1.05, 1.05, 1, 0.95, 0.6, 0.55]
+HEADER = "ProviderName,ChargeCategory,ChargePeriodStart,ChargePeriodEnd," \
+    "BilledCost,EffectiveCost,Tags\n"
 
 KINDS = {
     "noise and weekends": set(),
@@ -57,19 +59,18 @@ def series(parts: set, rng: random.Random) -> list:
 
 def forecasts(session: Session, teams: list, history: int) -> dict:
     """Cost, low and high by month and team, from the last days before AS_OF."""
-    rows = ",".join(f"({team}, '{{{','.join(map(str, costs[PAST - history:PAST]))}}}')"
-                    for team, costs in enumerate(teams))
+    days = [AS_OF + datetime.timedelta(n - PAST) for n in range(PAST + 1)]
+    bill = HEADER + "".join(
+        f'Acme,Usage,{days[n]},{days[n + 1]},{costs[n]},{costs[n]},"{{""team"": ""{team}""}}"\n'
+        for team, costs in enumerate(teams) for n in range(PAST - history, PAST))
     lines = session.run(f"""
         BEGIN;
-        INSERT INTO tco.manual_charge (source, from_date, to_date, amount, currency, tags)
-        SELECT 'bill', day, day + 1, cost, 'USD', jsonb_build_object('team', team::text)
-        FROM (VALUES {rows}) t (team, costs), unnest(costs::numeric[]) WITH ORDINALITY c (cost, n),
-            LATERAL (SELECT date '{AS_OF}' - {history + 1} + n::integer) d (day);
+        SELECT FROM tco.load_billing('bill', lo_from_bytea(0, convert_to('{bill}', 'UTF8')), 'USD');
         SELECT month, team, cost, low, high
         FROM tco.forecast('{AS_OF}', date '{AS_OF}' + {FUTURE}, '{{"as_of": "{AS_OF}"}}');
         ROLLBACK""").splitlines()
     return {(month, int(team)): [float(value) for value in values]
-            for month, team, *values in (line.split("|") for line in lines)}
+            for month, team, *values in (line.split("|") for line in lines if line)}
 
 
 def score(teams: list, found: dict, month: datetime.date, start: int, end: int) -> list:
@@ -92,6 +93,7 @@ def report(label: str, error: float, baseline: float, held: float, verdict: str 
 
 def main():
     session = Session()
+    session.run("SET client_min_messages = error")
     session.run("INSERT INTO tco.team_rule (priority, label) VALUES (1, 'team')")
     rng = random.Random(2026)
     kinds = {kind: [series(parts, rng) for _ in range(SERIES)] for kind, parts in KINDS.items()}

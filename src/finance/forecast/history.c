@@ -76,13 +76,14 @@ is_recent(const TcoOutlook *outlook, DateADT day)
 	return day >= outlook->as_of - TCO_RECENT_DAYS && day < outlook->as_of;
 }
 
-/* Take some spend.  The schedules will count whole days, so what they have cost of those comes off.
+/* Take some spend.  The schedules will count later days whole, so what those have cost comes off.
  */
 static void
 add_spend(TcoOutlook *outlook, const Spend *spend)
 {
 	TcoExpected *expected =
-		spend->day >= outlook->as_of ? tco_expected_in(outlook, spend->account, spend->day) : NULL;
+		spend->day > outlook->as_of ? tco_expected_in(outlook, spend->account, spend->day) : NULL;
+	TcoAmount scheduled = tco_minus(spend->cost, tco_plus(spend->usage, spend->one_time));
 
 	if (spend->usage != 0)
 		tco_add_usage(outlook, tco_usage(outlook, spend->account, spend->feed), spend->day,
@@ -96,9 +97,10 @@ add_spend(TcoOutlook *outlook, const Spend *spend)
 	}
 	if (is_recent(outlook, spend->day))
 		tco_increase(&spend->account->recent_cost, spend->cost);
+	if (spend->day == outlook->as_of)
+		tco_increase(&spend->account->scheduled_today, scheduled);
 	if (expected != NULL)
-		tco_increase(&expected->scheduled,
-					 tco_minus(tco_plus(spend->usage, spend->one_time), spend->cost));
+		expected->scheduled = tco_minus(expected->scheduled, scheduled);
 }
 
 /* Note what showback's policies need of a recent day's use. */

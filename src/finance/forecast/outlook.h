@@ -52,8 +52,9 @@ typedef struct TcoAccount
 	const TcoName *currency;
 	TcoAmount recent_cost;
 	TcoAmount recent_idle_cost;
-	List *pools;	   /* of TcoPoolPart */
-	double usage_rate; /* the expected usage of a day of the coming week */
+	List *pools;			   /* of TcoPoolPart */
+	double usage_rate;		   /* the expected usage of a day of the coming week */
+	TcoAmount scheduled_today; /* what the ledger has of that already */
 	TcoExpected *months;
 } TcoAccount;
 

@@ -26,11 +26,12 @@ typedef struct Schedule
 	const TcoName *team; /* that the engine gave */
 	const TcoName *currency;
 	TcoAmount *months;
+	TcoAmount today; /* all of it, if the ledger has a part; it is not in months */
 } Schedule;
 
 /* Add the scheduled part of one of a day's totals. */
 static void
-add_total(TcoOutlook *outlook, TcoMap *schedules, int month, const TcoTotal *total)
+add_total(TcoOutlook *outlook, TcoMap *schedules, DateADT date, const TcoTotal *total)
 {
 #define BY(dimension) tco_outlook_name(outlook, total->by[TCO_BY_##dimension])
 	const char *kind = total->by[TCO_BY_KIND]->text;
@@ -48,7 +49,10 @@ add_total(TcoOutlook *outlook, TcoMap *schedules, int month, const TcoTotal *tot
 	schedule = tco_map_enter(schedules, &key, NULL);
 	if (schedule->months == NULL)
 		schedule->months = palloc0(outlook->months * sizeof(TcoAmount));
-	tco_increase(&schedule->months[month], tco_amount_copy(cost));
+	tco_increase(date == outlook->as_of && !outlook->is_blind
+					 ? &schedule->today
+					 : &schedule->months[tco_months_between(outlook->from, date)],
+				 tco_amount_copy(cost));
 #undef BY
 }
 
@@ -66,7 +70,63 @@ add_day(TcoOutlook *outlook, TcoMap *schedules, DateADT date)
 
 	MemoryContextSwitchTo(caller);
 	foreach (cell, totals)
-		add_total(outlook, schedules, tco_months_between(outlook->from, date), lfirst(cell));
+		add_total(outlook, schedules, date, lfirst(cell));
+}
+
+/* What a provider's schedules have yet to cost today, and the whole day's cost of its chips. */
+typedef struct Rest
+{
+	const TcoName *key[2]; /* provider and currency */
+	TcoAmount to_come;
+	TcoAmount chips;
+	TcoSplit split;
+} Rest;
+
+/* The rest of today for a provider and currency. */
+static Rest *
+rest_of(TcoMap *rests, const TcoName *provider, const TcoName *currency)
+{
+	const TcoName *key[] = {provider, currency};
+
+	return tco_map_enter(rests, key, NULL);
+}
+
+/*
+ * Add the part of today that the ledger lacks.  It has charges for the whole
+ * day, and chips up to some hour, so the rest belongs to the chips.
+ */
+static void
+add_rest_of_today(TcoOutlook *outlook, const List *schedules)
+{
+	TcoMap *rests = tco_map_create(offsetof(Rest, to_come), sizeof(Rest));
+	ListCell *cell;
+
+	foreach (cell, outlook->accounts->items)
+	{
+		const TcoAccount *account = lfirst(cell);
+		Rest *rest = rest_of(rests, account->provider, account->currency);
+
+		rest->to_come = tco_minus(rest->to_come, account->scheduled_today);
+	}
+	foreach (cell, schedules)
+	{
+		const Schedule *schedule = lfirst(cell);
+		Rest *rest = rest_of(rests, schedule->capacity.provider, schedule->currency);
+
+		tco_increase(&rest->to_come, schedule->today);
+		if (schedule->capacity.accelerator != NULL)
+			tco_increase(&rest->chips, tco_excess(schedule->today, 0));
+		rest->split = tco_split(tco_excess(rest->to_come, 0), rest->chips);
+	}
+	foreach (cell, schedules)
+	{
+		Schedule *schedule = lfirst(cell);
+		Rest *rest = rest_of(rests, schedule->capacity.provider, schedule->currency);
+
+		if (schedule->capacity.accelerator != NULL && tco_exceeds(schedule->today, 0))
+			tco_increase(&schedule->months[tco_months_between(outlook->from, outlook->as_of)],
+						 tco_split_next(&rest->split, schedule->today));
+	}
 }
 
 /* Does anything tell who had the hours of some members? */
@@ -236,6 +296,7 @@ tco_expect_schedules(TcoOutlook *outlook)
 			tco_engine_read_bills(outlook->engine, date, Min(RUN_DAYS, outlook->to - date));
 		add_day(outlook, schedules, date);
 	}
+	add_rest_of_today(outlook, schedules->items);
 	foreach (cell, schedules->items)
 		share_schedule(outlook, lfirst(cell));
 }
