@@ -129,6 +129,10 @@ INSERT INTO tco.commitment (name, provider, accelerator, region, chips, rate, st
 VALUES ('block', 'nimbus', 'h100', '*', 6, '2 USD/chip-hour', '2026-07-01', '1 year');
 SELECT * FROM pg_temp.ahead('2026-08-01');
 
+-- A team whose recent use has no price will cost more than is forecast.
+INSERT INTO tco.cluster_use (cluster, hour, team, allocated_chip_hours) VALUES ('nowhere', '2026-05-30', 'a', 8);
+SELECT cost, status FROM pg_temp.ahead();
+
 -- In another currency, at the rate of as_of: 28,800 / 1.25. Without a rate it stays as it is.
 INSERT INTO tco.exchange_rate VALUES ('2026-06-01', 'EUR', 'USD', 1.25);
 SELECT cost, currency FROM tco.forecast('2026-06-01', '2026-07-01', '{"as_of": "2026-06-01", "currency": "EUR"}');

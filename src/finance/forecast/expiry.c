@@ -112,7 +112,9 @@ add_hours(TcoOutlook *outlook, const Cover *cover, DateADT date, double hours, M
 	move->cost += hours * rate;
 }
 
-/* The hours by which a member shares in use that loses its commitment, or in such unreported hours.
+/*
+ * The hours by which a member shares in use that loses its commitment, or in such unreported
+ * hours.
  */
 static double
 exposure(const TcoMember *member, bool is_unreported)
@@ -172,7 +174,9 @@ charge_move(TcoOutlook *outlook, const Cover *cover, DateADT last_day, Move move
 	}
 }
 
-/* Take rented hours that move into a commitment off the usage, at the rate that each team has paid.
+/*
+ * Take rented hours that move into a commitment off the usage, at the rate that each team
+ * has paid.
  */
 static void
 credit_move(TcoOutlook *outlook, const Cover *cover, DateADT last_day, Move move)

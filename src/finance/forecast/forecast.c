@@ -167,6 +167,8 @@ add_rows(Output output, const TcoOutlook *outlook, const TcoAccount *account, in
 	if (cost == 0 && expected.margins < CENT && expected.possible < CENT &&
 		(ahead != 0 || account->usage_rate == 0))
 		return;
+	if (ahead >= 0 && tco_map_find(outlook->unpriced, &account->team) != NULL)
+		expected.caveat = TCO_CAVEAT_NO_PRICE;
 	tco_month_days(outlook, month, &from, &to);
 	begin_row(row, from, account);
 	row[COST] = tco_amount_field(cost, true);
@@ -183,7 +185,9 @@ add_rows(Output output, const TcoOutlook *outlook, const TcoAccount *account, in
 	add_pool_rows(output, account, from, to - Max(from, outlook->as_of), cost);
 }
 
-/* Make a forecast, and add its rows to a sink.  A row without a team shows that its month was made.
+/*
+ * Make a forecast, and add its rows to a sink.  A row without a team shows that its month
+ * was made.
  */
 static void
 forecast(Output output, TcoOutlook *outlook, const List *stale_days)

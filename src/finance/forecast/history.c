@@ -28,6 +28,11 @@ static const TcoScan uses = {
 	"FROM tco_internal.daily_use WHERE day >= $1 AND day < $2 AND currency IS NOT NULL AND provider IS NOT NULL",
 	"dd", "dttttttttnnnnnnnnn"};
 
+static const TcoScan unpriced = {
+	"SELECT DISTINCT day, team FROM tco_internal.daily_cost "
+	"WHERE day >= $1 AND day < $2 AND (unpriced_chip_hours > 0 OR unsized_hours > 0)",
+	"dd", "dt"};
+
 typedef struct Reader
 {
 	TcoOutlook *outlook;
@@ -76,7 +81,9 @@ is_recent(const TcoOutlook *outlook, DateADT day)
 	return day >= outlook->as_of - TCO_RECENT_DAYS && day < outlook->as_of;
 }
 
-/* Take some spend.  The schedules will count later days whole, so what those have cost comes off.
+/*
+ * Take some spend.  The schedules will count later days whole, so what those have cost comes
+ * off.
  */
 static void
 add_spend(TcoOutlook *outlook, const Spend *spend)
@@ -202,7 +209,20 @@ read_use(void *state, const TcoRow *row)
 	add_use(outlook, &use);
 }
 
-/* Take one of a day's totals as the rollups would have it.  Its amounts outlive the engine's day.
+/* Take a team's day with use that has no price. */
+static void
+read_unpriced(void *state, const TcoRow *row)
+{
+	Reader *reader = state;
+	const TcoName *team = tco_row_name(row, 1, reader->outlook->names);
+
+	if (!bms_is_member(DatumGetDateADT(row->tts_values[0]) - reader->first, reader->stale))
+		tco_map_enter(reader->outlook->unpriced, &team, NULL);
+}
+
+/*
+ * Take one of a day's totals as the rollups would have it.  Its amounts outlive the engine's
+ * day.
  */
 static void
 add_total(TcoOutlook *outlook, DateADT day, const TcoTotal *total)
@@ -243,7 +263,11 @@ read_stale_day(TcoOutlook *outlook, DateADT date)
 	foreach (cell, totals)
 	{
 		const TcoTotal *total = lfirst(cell);
+		const TcoName *team = tco_outlook_name(outlook, total->by[TCO_BY_TEAM]);
 
+		if (is_recent(outlook, date) &&
+			(tco_exceeds(total->figures[TCO_UNPRICED], 0) || total->figures[TCO_UNSIZED] != 0))
+			tco_map_enter(outlook->unpriced, &team, NULL);
 		if (total->by[TCO_BY_CURRENCY] != NULL)
 			add_total(outlook, date, total);
 	}
@@ -259,6 +283,7 @@ tco_read_history(TcoOutlook *outlook, const List *stale_days)
 	TcoField spend_days[] = {tco_date(reader.first), tco_date(reader.end),
 							 tco_date(outlook->as_of - TCO_RECENT_DAYS)};
 	TcoField use_days[] = {tco_date(outlook->as_of - TCO_USE_DAYS), tco_date(outlook->as_of)};
+	TcoField recent_days[] = {tco_date(outlook->as_of - TCO_RECENT_DAYS), tco_date(outlook->as_of)};
 	ListCell *cell;
 
 	foreach (cell, stale_days)
@@ -272,4 +297,5 @@ tco_read_history(TcoOutlook *outlook, const List *stale_days)
 	}
 	tco_scan(outlook->scanner, &services, spend_days, read_spend, &reader);
 	tco_scan(outlook->scanner, &uses, use_days, read_use, &reader);
+	tco_scan(outlook->scanner, &unpriced, recent_days, read_unpriced, &reader);
 }

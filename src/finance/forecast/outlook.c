@@ -29,6 +29,7 @@ tco_outlook_create(TcoEngine *engine, DateADT as_of, bool is_blind, DateADT from
 		.months = from < to ? tco_months_between(from, to - 1) + 1 : 0,
 		.accounts = tco_map_create(offsetof(TcoAccount, recent_cost), sizeof(TcoAccount)),
 		.pool_parts = tco_map_create(offsetof(TcoPoolPart, unheld_cost), sizeof(TcoPoolPart)),
+		.unpriced = tco_map_create(sizeof(TcoName *), sizeof(TcoName *)),
 		.usages = tco_map_create(offsetof(TcoUsage, days), sizeof(TcoUsage)),
 		.one_time = tco_map_create(offsetof(TcoCharges, charges), sizeof(TcoCharges)),
 		.capacities = tco_map_create(sizeof(TcoCapacityKey), sizeof(TcoCapacityUse))};

@@ -108,7 +108,9 @@ typedef struct TcoPoolUse
 	const TcoName *currency;
 } TcoPoolUse;
 
-/* Chips that can stand in for each other: an owned pool's, or a provider's of one kind and region.
+/*
+ * Chips that can stand in for each other: an owned pool's, or a provider's of one kind and
+ * region.
  */
 typedef struct TcoCapacityKey
 {
@@ -136,6 +138,7 @@ typedef struct TcoOutlook
 
 	TcoMap *accounts;
 	TcoMap *pool_parts;
+	TcoMap *unpriced; /* the teams with recent use that has no price */
 	TcoMap *usages;
 	TcoMap *one_time;	/* of TcoCharges */
 	TcoMap *capacities; /* of TcoCapacityUse */

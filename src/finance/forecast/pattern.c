@@ -261,7 +261,7 @@ change_at(const TcoPattern *pattern, int day, double *certainty)
 static double
 usual_change(const TcoPattern *pattern, const double *changes, int count, double center)
 {
-	double daily[TCO_HISTORY_DAYS];
+	double daily[TCO_HISTORY_DAYS] = {0};
 	double weekly = deviation(changes, count, center);
 
 	if (pattern->count >= 6 * TCO_WEEK)
@@ -269,7 +269,7 @@ usual_change(const TcoPattern *pattern, const double *changes, int count, double
 	for (int day = 1; day < pattern->count; day++)
 		daily[day - 1] = relative_change(tco_pattern_level(pattern, day - 1, day),
 										 tco_pattern_level(pattern, day, day + 1));
-	return Min(weekly, deviation(daily, pattern->count - 1, 0));
+	return fmin(weekly, deviation(daily, pattern->count - 1, 0));
 }
 
 /* A shift is a change between weeks that is far larger than usual, and the largest near it. */

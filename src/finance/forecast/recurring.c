@@ -18,7 +18,9 @@
 /* A monthly charge may come this many days early or late. */
 #define SLACK_DAYS 3
 
-/* An invoice is awaited for this many days after its period, and a fee for this many after its day.
+/*
+ * An invoice is awaited for this many days after its period, and a fee for this many after
+ * its day.
  */
 #define INVOICE_PATIENCE 20
 #define FEE_PATIENCE 7
@@ -244,7 +246,9 @@ add_to(TcoMap *lists, TcoCharges key, const TcoRow *row, TcoAmount amount)
 								   DatumGetDateADT(row->tts_values[1]), amount);
 }
 
-/* Take a row of tco_internal.periodic_charges(), and give it to the teams that today's rules name.
+/*
+ * Take a row of tco_internal.periodic_charges(), and give it to the teams that today's rules
+ * name.
  */
 static void
 read_invoice(void *state, const TcoRow *row)
@@ -340,7 +344,9 @@ tco_expect_one_time(TcoOutlook *outlook)
 	}
 }
 
-/* Expect the spikes of some usage that come every month, and take them out of it and its pattern.
+/*
+ * Expect the spikes of some usage that come every month, and take them out of it and its
+ * pattern.
  */
 void
 tco_expect_fees_in_usage(TcoOutlook *outlook, TcoAccount *account, TcoPattern *pattern,

@@ -184,7 +184,9 @@ is_free(const TcoMember *member)
 	return member->paid != 0 && member->held == 0 && member->unreported == 0;
 }
 
-/* The share of the unheld hours that is left on a day.  Commitments that shrink lose those first.
+/*
+ * The share of the unheld hours that is left on a day.  Commitments that shrink lose those
+ * first.
  */
 static TcoAmount
 free_share(TcoOutlook *outlook, TcoCapacityKey key, const TcoRecentUse *recent, DateADT day)

@@ -37,7 +37,9 @@
 /* Errors grow with this power of the distance: 0 for plain noise, and 0.5 for a random walk. */
 #define ERROR_GROWTH 0.4
 
-/* Sums for a regression of weeks' means on time, in which each level has an intercept of its own.
+/*
+ * Sums for a regression of weeks' means on time, in which each level has an intercept of its
+ * own.
  */
 typedef struct Regression
 {
@@ -204,7 +206,9 @@ follow(const TcoPattern *pattern, TcoTrend trend, TcoTrend reach, int from, int 
 		   weight_of(pattern, from, to);
 }
 
-/* Set each origin's surplus to the share of it that, in this series, has lasted into the next week.
+/*
+ * Set each origin's surplus to the share of it that, in this series, has lasted into the
+ * next week.
  */
 static void
 fit_surplus(TcoSeries *series)

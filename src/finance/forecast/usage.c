@@ -4,7 +4,7 @@
  *
  * Each feed has got to another day.  Its accounts are forecast from there, so the days that a late
  * bill has not reached are estimated too.  Such a day costs what is expected, or what the ledger
- *has for it already if that is more.
+ * has for it already if that is more.
  */
 #include "postgres.h"
 
@@ -182,7 +182,9 @@ arrived(const TcoSeries *series, int ahead, double booked)
 	return Min(Max(booked, 0), tco_series_expect(series, ahead, ahead + 1));
 }
 
-/* The usage to come on some days.  The series ends at the origin, and holds the usage times a sign.
+/*
+ * The usage to come on some days.  The series ends at the origin, and holds the usage times
+ * a sign.
  */
 static double
 still_to_come(const TcoOutlook *outlook, const TcoUsage *usage, const TcoSeries *series, int sign,
