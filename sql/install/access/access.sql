@@ -26,7 +26,7 @@ JOIN pg_catalog.pg_roles r ON r.oid = a.grantee
 WHERE a.grantee <> m.owner AND a.privilege_type IN ('SELECT', 'EXECUTE')
 GROUP BY r.rolname;
 COMMENT ON VIEW tco.grantee IS 'the roles that have been given access';
-COMMENT ON COLUMN tco.grantee.role IS 'its name';
+COMMENT ON COLUMN tco.grantee.role IS 'the name of the role';
 COMMENT ON COLUMN tco.grantee.access IS 'reader, operator, or team for a role that sees only its teams in tco.team_grant';
 
 CREATE VIEW tco.team_grant AS
@@ -36,8 +36,8 @@ JOIN pg_catalog.pg_roles r ON r.rolname = g.role
 JOIN tco_internal.team_grant t ON t.role = r.oid
 WHERE g.access = 'team';
 COMMENT ON VIEW tco.team_grant IS 'the teams that grant_team() has given to each role';
-COMMENT ON COLUMN tco.team_grant.role IS 'its name';
-COMMENT ON COLUMN tco.team_grant.team IS 'a team whose rows it sees';
+COMMENT ON COLUMN tco.team_grant.role IS 'the name of the role';
+COMMENT ON COLUMN tco.team_grant.team IS 'a team whose rows the role may see';
 
 CREATE VIEW tco_internal.privilege AS
 WITH member AS (
@@ -111,7 +111,9 @@ COMMENT ON FUNCTION tco.grant_reader(text) IS 'let a role read all cost data, an
 
 CREATE FUNCTION tco.grant_operator(role text) RETURNS void
 LANGUAGE sql VOLATILE PARALLEL UNSAFE RETURN tco_internal.set_access(role, 'operator');
-COMMENT ON FUNCTION tco.grant_operator(text) IS 'let a role also edit, load, ingest, refresh and close';
+COMMENT ON FUNCTION tco.grant_operator(text) IS
+	'lets a role read all cost data, edit tco''s tables except tco.source, load files, sync sources, refresh reports and close '
+	'months';
 
 CREATE FUNCTION tco.grant_team(role text, team text) RETURNS void
 LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
@@ -139,7 +141,7 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION tco.grant_team(text, text) IS
-	'let a role read the report views with only the rows of this team, and of any that it was granted before';
+	'lets a role read one team''s rows in the report views, in addition to the teams that it already has';
 
 CREATE FUNCTION tco.revoke_team(role text, team text) RETURNS void
 LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
@@ -154,7 +156,8 @@ BEGIN
 	END IF;
 END
 $$;
-COMMENT ON FUNCTION tco.revoke_team(text, text) IS 'take one team from a role; without any, its report views are empty';
+COMMENT ON FUNCTION tco.revoke_team(text, text) IS
+	'removes a role''s access to one team. A role with no team left sees empty report views';
 
 CREATE FUNCTION tco.revoke_access(role text) RETURNS void
 LANGUAGE sql VOLATILE PARALLEL UNSAFE RETURN tco_internal.set_access(role, 'none');
@@ -166,4 +169,5 @@ BEGIN ATOMIC
 	SELECT tco_internal.set_access(role, access) FROM tco.grantee;
 	SELECT * FROM tco.grantee ORDER BY role;
 END;
-COMMENT ON FUNCTION tco.extend_access() IS 'give every reader, operator and team role the objects that an update has added';
+COMMENT ON FUNCTION tco.extend_access() IS
+	'grants every reader, operator and team role access to the objects that an extension update has added';

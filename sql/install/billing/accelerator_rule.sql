@@ -15,12 +15,15 @@ CREATE TABLE tco.accelerator_rule (
 		ELSE true END)
 );
 COMMENT ON TABLE tco.accelerator_rule IS
-	'your rules for finding accelerators in bills; call reclassify_billing() after a change';
-COMMENT ON COLUMN tco.accelerator_rule.provider IS 'whose charges it applies to, or * for any';
+	'your own rules for recognizing accelerators in bills. You fill this table if tco.billing_unmatched lists spend. Call '
+	'reclassify_billing() after a change';
+COMMENT ON COLUMN tco.accelerator_rule.provider IS 'the provider whose charges the rule applies to, or * for any';
 COMMENT ON COLUMN tco.accelerator_rule.phrase IS
-	'whole words in the description, meter or instance type; case and punctuation are ignored';
-COMMENT ON COLUMN tco.accelerator_rule.accelerator IS 'what they mean; NULL for no accelerator';
-COMMENT ON COLUMN tco.accelerator_rule.chips IS 'in one billed hour; 0 for a host that is billed apart';
+	'whole words to find in a charge''s description, SKU meter or instance type; case and punctuation are ignored';
+COMMENT ON COLUMN tco.accelerator_rule.accelerator IS
+	'the kind of chip that matching charges are for; NULL if they are not for accelerators';
+COMMENT ON COLUMN tco.accelerator_rule.chips IS
+	'the number of chips that one billed hour pays for; 0 for a host that is billed apart from its chips';
 SELECT pg_catalog.pg_extension_config_dump('tco.accelerator_rule', '');
 
 CREATE FUNCTION tco_internal.words(phrase text) RETURNS text

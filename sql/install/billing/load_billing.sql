@@ -12,7 +12,16 @@ CREATE TYPE tco.load_billing_result AS (
 	load_id numeric,
 	notes text
 );
-COMMENT ON TYPE tco.load_billing_result IS 'what load_billing() read and replaced in one currency';
+COMMENT ON TYPE tco.load_billing_result IS 'a row of load_billing(): what it read and replaced in one currency';
+COMMENT ON COLUMN tco.load_billing_result.format IS 'the format that the bill was recognized as, such as focus or aws_cur';
+COMMENT ON COLUMN tco.load_billing_result.currency IS 'the currency of the costs';
+COMMENT ON COLUMN tco.load_billing_result.rows IS 'the number of charges that were loaded';
+COMMENT ON COLUMN tco.load_billing_result.billed_cost IS 'the total billed cost of those charges';
+COMMENT ON COLUMN tco.load_billing_result.effective_cost IS 'the total effective cost of those charges';
+COMMENT ON COLUMN tco.load_billing_result.replaced_rows IS 'the number of charges from earlier loads that they replaced';
+COMMENT ON COLUMN tco.load_billing_result.replaced_cost IS 'the total billed cost of the replaced charges';
+COMMENT ON COLUMN tco.load_billing_result.load_id IS 'the id of the load, as undo_load() and unload_billing() take it';
+COMMENT ON COLUMN tco.load_billing_result.notes IS 'what the load assumed, skipped and replaced';
 
 -- Unlike a lock alone, the update also fails a transaction whose snapshot misses the last change.
 CREATE FUNCTION tco_internal.claim_source(source text) RETURNS void
@@ -120,10 +129,13 @@ CREATE FUNCTION tco.load_billing(source text, path text, currency text = NULL, o
 RETURNS SETOF tco.load_billing_result
 	AS 'MODULE_PATHNAME', 'tco_load_billing' LANGUAGE C VOLATILE PARALLEL UNSAFE ROWS 1;
 COMMENT ON FUNCTION tco.load_billing(text, text, text, jsonb) IS
-	'load a billing export from a file or folder on the server, replacing what it restates';
+	'loads a billing export from a file or folder on the server into tco.billing, replacing earlier versions of the same '
+	'charges. The option columns maps the headings of any other file to FOCUS, and provider is for rows that name none. The '
+	'option replace is month or rows, and azure_cost is actual or amortized. The options date_order, decimal_mark, delimiter, '
+	'encoding and time_zone say how the file is written';
 
 CREATE FUNCTION tco.load_billing(source text, path oid, currency text = NULL, options jsonb = '{}')
 RETURNS SETOF tco.load_billing_result
 	AS 'MODULE_PATHNAME', 'tco_load_billing' LANGUAGE C VOLATILE PARALLEL UNSAFE ROWS 1;
 COMMENT ON FUNCTION tco.load_billing(text, oid, text, jsonb) IS
-	'load a billing export from a large object, replacing what it restates';
+	'loads a billing export from a large object, with the same options as for a file';

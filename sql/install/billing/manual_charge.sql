@@ -44,17 +44,18 @@ CREATE TABLE tco.manual_charge (
 	CONSTRAINT charge_is_valid CHECK (
 		tco_internal.check_manual_charge(source, provider, from_date, to_date, amount, currency, accelerator, chip_hours, tags))
 );
-COMMENT ON TABLE tco.manual_charge IS 'the lines of invoices that you type in; they appear in tco.billing, and no load replaces them';
+COMMENT ON TABLE tco.manual_charge IS
+	'invoice lines that have no export. You fill this table. Its rows appear in tco.billing, and no load replaces them';
 COMMENT ON COLUMN tco.manual_charge.source IS 'your name for the bill; a commitment may name it as its bill_source';
-COMMENT ON COLUMN tco.manual_charge.provider IS 'who bills it, as tco.billing shows it';
-COMMENT ON COLUMN tco.manual_charge.description IS 'what it is for';
-COMMENT ON COLUMN tco.manual_charge.from_date IS 'the first UTC day that it covers';
-COMMENT ON COLUMN tco.manual_charge.to_date IS 'the day after the last; NULL for a one-time charge';
-COMMENT ON COLUMN tco.manual_charge.amount IS 'its cost, which is spread evenly over those days; negative for a credit';
-COMMENT ON COLUMN tco.manual_charge.currency IS 'of the amount';
+COMMENT ON COLUMN tco.manual_charge.provider IS 'the provider that sent the invoice, as tco.billing shows it';
+COMMENT ON COLUMN tco.manual_charge.description IS 'what the charge is for';
+COMMENT ON COLUMN tco.manual_charge.from_date IS 'the first UTC day that the charge covers';
+COMMENT ON COLUMN tco.manual_charge.to_date IS 'the day after the last one that it covers; NULL for a one-time charge';
+COMMENT ON COLUMN tco.manual_charge.amount IS 'the cost, which is spread evenly over those days; negative for a credit';
+COMMENT ON COLUMN tco.manual_charge.currency IS 'the currency of the amount';
 COMMENT ON COLUMN tco.manual_charge.accelerator IS 'the kind of chip that it is for, if any';
 COMMENT ON COLUMN tco.manual_charge.chip_hours IS 'the chip-hours that it pays for, if known';
-COMMENT ON COLUMN tco.manual_charge.tags IS 'an object of strings, for team rules';
+COMMENT ON COLUMN tco.manual_charge.tags IS 'tags for team rules to match, as a JSON object of strings';
 SELECT pg_catalog.pg_extension_config_dump('tco.manual_charge', '');
 
 -- Two lines of an invoice may be the same, so there is no key.

@@ -81,4 +81,5 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION tco.prune_billing(date) IS
-	'remove the raw rows of closed months that end by a date, changing no report; returns their number';
+	'saves space by replacing the billing rows of closed months that end by a date with their sums. No report changes. Returns '
+	'the number of rows removed';

@@ -56,7 +56,7 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION tco.unload_billing(numeric) IS
-	'remove the rows of a load, and return their number; what it replaced does not come back';
+	'removes the rows of a load, and returns their number. The rows that it replaced are not restored; undo_load() does that';
 
 -- reclassify_billing() may have run since the rows were set aside.
 CREATE FUNCTION tco_internal.reclassify_replaced(load bigint) RETURNS void

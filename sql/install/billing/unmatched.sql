@@ -43,16 +43,17 @@ FROM (
 WHERE tco_internal.looks_like_accelerator(provider, concat_ws(' ', charge_description, sku_meter, instance_type), pricing_unit,
 	(SELECT rules FROM tco_internal.exclusion));
 COMMENT ON VIEW tco.billing_unmatched IS
-	'spend that looks like accelerators, but matched no rule or is not billed by time';
-COMMENT ON COLUMN tco.billing_unmatched.provider IS 'who bills it';
-COMMENT ON COLUMN tco.billing_unmatched.charge_description IS 'its description';
-COMMENT ON COLUMN tco.billing_unmatched.sku_meter IS 'its meter';
-COMMENT ON COLUMN tco.billing_unmatched.instance_type IS 'its instance type';
-COMMENT ON COLUMN tco.billing_unmatched.pricing_unit IS 'the unit that it is billed in';
-COMMENT ON COLUMN tco.billing_unmatched.currency IS 'of the costs';
-COMMENT ON COLUMN tco.billing_unmatched.rows IS 'how many charges';
-COMMENT ON COLUMN tco.billing_unmatched.pricing_quantity IS 'their quantity';
-COMMENT ON COLUMN tco.billing_unmatched.billed_cost IS 'their billed cost';
-COMMENT ON COLUMN tco.billing_unmatched.effective_cost IS 'their effective cost';
-COMMENT ON COLUMN tco.billing_unmatched.first_seen_at IS 'the start of the first';
-COMMENT ON COLUMN tco.billing_unmatched.last_seen_at IS 'the start of the last';
+	'spend that seems to be for accelerators, but matches no rule or is not billed by time. Add a row to tco.accelerator_rule '
+	'to classify it';
+COMMENT ON COLUMN tco.billing_unmatched.provider IS 'the provider that bills it';
+COMMENT ON COLUMN tco.billing_unmatched.charge_description IS 'the provider''s description of the charges';
+COMMENT ON COLUMN tco.billing_unmatched.sku_meter IS 'their SKU meter, as in tco.billing';
+COMMENT ON COLUMN tco.billing_unmatched.instance_type IS 'their instance type, machine type or VM size';
+COMMENT ON COLUMN tco.billing_unmatched.pricing_unit IS 'the unit that they are billed in';
+COMMENT ON COLUMN tco.billing_unmatched.currency IS 'the currency of the costs';
+COMMENT ON COLUMN tco.billing_unmatched.rows IS 'the number of such charges';
+COMMENT ON COLUMN tco.billing_unmatched.pricing_quantity IS 'their total quantity, in pricing_unit';
+COMMENT ON COLUMN tco.billing_unmatched.billed_cost IS 'the total billed cost of those charges';
+COMMENT ON COLUMN tco.billing_unmatched.effective_cost IS 'the total effective cost of those charges';
+COMMENT ON COLUMN tco.billing_unmatched.first_seen_at IS 'the start of the earliest such charge';
+COMMENT ON COLUMN tco.billing_unmatched.last_seen_at IS 'the start of the latest such charge';

@@ -7,7 +7,8 @@ CREATE FUNCTION tco.amortized_cost(
 	AS 'MODULE_PATHNAME', 'tco_amortized_cost' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION tco.amortized_cost(
 	numeric, date, interval, date, date, text, numeric, numeric) IS
-	'the part of an asset''s cost that falls in a period';
+	'the part of an asset''s cost that falls in a period. The method is straight_line, declining_balance, sum_of_digits or '
+	'annuity';
 
 CREATE TYPE tco.amortization_schedule_result AS (
 	from_date date,
@@ -17,14 +18,22 @@ CREATE TYPE tco.amortization_schedule_result AS (
 	interest numeric,
 	book_value numeric
 );
-COMMENT ON TYPE tco.amortization_schedule_result IS 'a row of amortization_schedule()';
+COMMENT ON TYPE tco.amortization_schedule_result IS 'a row of amortization_schedule(): one month of service';
+COMMENT ON COLUMN tco.amortization_schedule_result.from_date IS 'the first day of the service month';
+COMMENT ON COLUMN tco.amortization_schedule_result.to_date IS 'the first day after it';
+COMMENT ON COLUMN tco.amortization_schedule_result.amount IS 'the cost of the month, which is depreciation plus interest';
+COMMENT ON COLUMN tco.amortization_schedule_result.depreciation IS
+	'the part of the asset''s cost that is written off in the month';
+COMMENT ON COLUMN tco.amortization_schedule_result.interest IS 'the cost of capital in the month; 0 unless the method is annuity';
+COMMENT ON COLUMN tco.amortization_schedule_result.book_value IS 'the cost that is not yet written off at the end of the month';
 
 CREATE FUNCTION tco.amortization_schedule(
 	cost numeric, in_service date, life interval, method text = 'straight_line',
 	salvage numeric = 0, annual_rate numeric = NULL, scale integer = 2) RETURNS SETOF tco.amortization_schedule_result
 	AS 'MODULE_PATHNAME', 'tco_amortization_schedule' LANGUAGE C IMMUTABLE PARALLEL SAFE ROWS 48;
 COMMENT ON FUNCTION tco.amortization_schedule(
-	numeric, date, interval, text, numeric, numeric, integer) IS 'an asset''s cost by service month';
+	numeric, date, interval, text, numeric, numeric, integer) IS
+	'lists an asset''s depreciation, interest and book value for each month of service, rounded to scale decimal places';
 
 CREATE FUNCTION tco_internal.amortized_combine(internal, internal) RETURNS internal
 	AS 'MODULE_PATHNAME', 'tco_amortized_combine' LANGUAGE C IMMUTABLE PARALLEL SAFE;

@@ -7,7 +7,7 @@ CREATE FUNCTION tco.cost(
 	AS 'MODULE_PATHNAME', 'tco_cost' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION tco.cost(
 	tco.price_catalog, text, text, text, text, timestamptz, timestamptz, numeric) IS
-	'the cost of chips over a period, or NULL if any part has no price';
+	'the cost of some chips over a period, at a catalog''s prices; NULL if any part of the period has no price';
 
 CREATE TYPE tco.cost_agg_result AS (
 	cost numeric,
@@ -16,6 +16,10 @@ CREATE TYPE tco.cost_agg_result AS (
 	unpriced_chip_hours numeric
 );
 COMMENT ON TYPE tco.cost_agg_result IS 'the result of cost_agg()';
+COMMENT ON COLUMN tco.cost_agg_result.cost IS 'the cost of the use that has a price; NULL if none of it has one';
+COMMENT ON COLUMN tco.cost_agg_result.currency IS 'the currency of the cost';
+COMMENT ON COLUMN tco.cost_agg_result.chip_hours IS 'all chip-hours, with or without a price';
+COMMENT ON COLUMN tco.cost_agg_result.unpriced_chip_hours IS 'the chip-hours that have no price, and so are not in cost';
 
 CREATE FUNCTION tco_internal.cost_combine(internal, internal) RETURNS internal
 	AS 'MODULE_PATHNAME', 'tco_cost_combine' LANGUAGE C IMMUTABLE PARALLEL SAFE;
@@ -52,4 +56,4 @@ CREATE AGGREGATE tco.cost_agg(
 );
 COMMENT ON AGGREGATE tco.cost_agg(
 	tco.price_catalog, text, text, text, text, timestamptz, timestamptz, numeric) IS
-	'the cost of the priced use, and how much use had no price';
+	'adds up the cost of many periods of use at a catalog''s prices, and reports how much use had no price';

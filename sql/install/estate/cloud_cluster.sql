@@ -18,14 +18,17 @@ CREATE TABLE tco.cloud_cluster (
 		ELSE true END)
 );
 COMMENT ON TABLE tco.cloud_cluster IS
-	'rented chips whose use is measured; their money is the accelerator rows of the bill that match';
-COMMENT ON COLUMN tco.cloud_cluster.name IS 'what its jobs, readings or rows of tco.cluster_use call it';
+	'groups of rented chips whose use you measure, such as the GPU nodes of an EKS cluster. You fill this table. A cloud '
+	'cluster''s cost is the accelerator charges on the bill that meet all its conditions; a NULL condition matches any charge';
+COMMENT ON COLUMN tco.cloud_cluster.name IS 'the name by which jobs, GPU readings and tco.cluster_use refer to it';
 COMMENT ON COLUMN tco.cloud_cluster.provider IS
-	'a condition: the provider, as tco.billing shows it; the estimate needs it';
-COMMENT ON COLUMN tco.cloud_cluster.project IS 'a condition: the project, account or subscription';
-COMMENT ON COLUMN tco.cloud_cluster.region IS 'a condition: the region';
-COMMENT ON COLUMN tco.cloud_cluster.accelerator IS 'a condition: the kind of chip; the estimate needs it';
-COMMENT ON COLUMN tco.cloud_cluster.plan IS 'a condition: the plan; on_demand also matches use that a commitment covers';
-COMMENT ON COLUMN tco.cloud_cluster.label IS 'a condition: a tag that must be present';
-COMMENT ON COLUMN tco.cloud_cluster.value IS 'a condition: what that tag must be';
+	'the provider that a charge must have, as tco.billing shows it; needed to estimate cost before the bill arrives';
+COMMENT ON COLUMN tco.cloud_cluster.project IS 'the project, account or subscription that a charge must have';
+COMMENT ON COLUMN tco.cloud_cluster.region IS 'the region that a charge must have';
+COMMENT ON COLUMN tco.cloud_cluster.accelerator IS
+	'the kind of chip that a charge must be for; needed to estimate cost before the bill arrives';
+COMMENT ON COLUMN tco.cloud_cluster.plan IS
+	'the pricing plan that a charge must have; on_demand also matches use that a commitment covers';
+COMMENT ON COLUMN tco.cloud_cluster.label IS 'the key of a tag that a charge must have';
+COMMENT ON COLUMN tco.cloud_cluster.value IS 'the value that this tag must have';
 SELECT pg_catalog.pg_extension_config_dump('tco.cloud_cluster', '');

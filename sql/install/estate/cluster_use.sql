@@ -24,13 +24,18 @@ CREATE TABLE tco.cluster_use (
 				busy_chip_hours::text, 'Give busy time in chip-hours, not as a percentage.')
 		ELSE true END)
 );
-COMMENT ON TABLE tco.cluster_use IS 'how each hour of your clusters was used, by team';
+COMMENT ON TABLE tco.cluster_use IS
+	'how each hour of your clusters was used, by team. You fill this table with load_cluster_use() or SQL, unless jobs or a '
+	'Prometheus source report the use';
 COMMENT ON COLUMN tco.cluster_use.cluster IS 'the name of a cluster, pool, cloud cluster or commitment';
 COMMENT ON COLUMN tco.cluster_use.hour IS 'the start of a whole UTC hour';
-COMMENT ON COLUMN tco.cluster_use.team IS 'who held the chips; NULL for down time and for use that nobody owns';
-COMMENT ON COLUMN tco.cluster_use.allocated_chip_hours IS 'held by the team''s jobs, working or not';
-COMMENT ON COLUMN tco.cluster_use.busy_chip_hours IS 'the part of those that did work; NULL if not measured';
-COMMENT ON COLUMN tco.cluster_use.down_chip_hours IS 'failed or in maintenance, and so not allocated';
+COMMENT ON COLUMN tco.cluster_use.team IS 'the team that held the chips; NULL for down time and for use that no team owns';
+COMMENT ON COLUMN tco.cluster_use.allocated_chip_hours IS
+	'the chip-hours that the team''s jobs held, whether or not they did work';
+COMMENT ON COLUMN tco.cluster_use.busy_chip_hours IS
+	'the part of allocated_chip_hours that did work; NULL if it was not measured';
+COMMENT ON COLUMN tco.cluster_use.down_chip_hours IS
+	'the chip-hours lost to failures or maintenance; they are not part of allocated_chip_hours';
 SELECT pg_catalog.pg_extension_config_dump('tco.cluster_use', '');
 
 -- A key with a nullable column cannot identify rows for a publication.

@@ -25,19 +25,20 @@ CREATE TABLE tco.commitment (
 	bill_source text
 );
 COMMENT ON TABLE tco.commitment IS
-	'your commitments and reserved blocks, which cost money whether or not they are used';
-COMMENT ON COLUMN tco.commitment.name IS 'what you call it; measured use may name it as its cluster';
+	'your commitments and reserved blocks, which cost money whether or not they are used. You fill this table';
+COMMENT ON COLUMN tco.commitment.name IS 'your name for the commitment; jobs and other measured use may give it as their cluster';
 COMMENT ON COLUMN tco.commitment.accelerator IS 'the kind of chip, as tco.tpu or tco.billing shows it';
-COMMENT ON COLUMN tco.commitment.region IS 'the region that it covers, in every project; * for any';
-COMMENT ON COLUMN tco.commitment.chips IS 'how many chips';
-COMMENT ON COLUMN tco.commitment.rate IS 'what is paid per chip-hour, beside upfront';
-COMMENT ON COLUMN tco.commitment.starts_at IS 'its start, on a whole UTC hour';
-COMMENT ON COLUMN tco.commitment.term IS 'its length, in whole hours or more';
-COMMENT ON COLUMN tco.commitment.upfront IS 'paid once for all its chips, in the currency of rate; spread evenly';
-COMMENT ON COLUMN tco.commitment.ends_at IS 'its end, which follows from starts_at and term';
-COMMENT ON COLUMN tco.commitment.provider IS 'who it is with, as tco.billing shows it';
+COMMENT ON COLUMN tco.commitment.region IS 'the region that it covers, in every project; * for all regions';
+COMMENT ON COLUMN tco.commitment.chips IS 'the number of chips that are committed';
+COMMENT ON COLUMN tco.commitment.rate IS 'the price of each committed chip-hour, in addition to upfront';
+COMMENT ON COLUMN tco.commitment.starts_at IS 'when the commitment starts, on a whole UTC hour';
+COMMENT ON COLUMN tco.commitment.term IS 'how long the commitment lasts; it must end on a whole hour';
+COMMENT ON COLUMN tco.commitment.upfront IS
+	'the amount paid once for all the chips, in the currency of rate; it is spread evenly over the term';
+COMMENT ON COLUMN tco.commitment.ends_at IS 'when the commitment ends, computed from starts_at and term';
+COMMENT ON COLUMN tco.commitment.provider IS 'the provider that the commitment is with, as tco.billing shows it';
 COMMENT ON COLUMN tco.commitment.bill_source IS
-	'the source in tco.billing whose rows are its invoices; they replace the estimate';
+	'the source in tco.billing that has the commitment''s invoices, if any; they replace the cost estimated from rate';
 SELECT pg_catalog.pg_extension_config_dump('tco.commitment', '');
 
 CREATE FUNCTION tco_internal.check_commitment() RETURNS trigger

@@ -10,7 +10,15 @@ CREATE TYPE tco.load_cluster_use_result AS (
 	allocated_chip_hours numeric,
 	notes text
 );
-COMMENT ON TYPE tco.load_cluster_use_result IS 'what load_cluster_use() read and replaced for one cluster';
+COMMENT ON TYPE tco.load_cluster_use_result IS 'a row of load_cluster_use(): what it read and replaced for one cluster';
+COMMENT ON COLUMN tco.load_cluster_use_result.cluster IS 'the name of the cluster';
+COMMENT ON COLUMN tco.load_cluster_use_result.rows IS 'the number of rows that the file has for it';
+COMMENT ON COLUMN tco.load_cluster_use_result.replaced_rows IS 'the number of stored rows that they replaced';
+COMMENT ON COLUMN tco.load_cluster_use_result.first_hour IS 'the start of the earliest hour that was loaded';
+COMMENT ON COLUMN tco.load_cluster_use_result.last_hour IS 'the start of the latest hour that was loaded';
+COMMENT ON COLUMN tco.load_cluster_use_result.allocated_chip_hours IS 'the total allocated chip-hours of the loaded rows';
+COMMENT ON COLUMN tco.load_cluster_use_result.notes IS
+	'a reminder if tco does not know the cluster yet, so that its use has no cost';
 
 CREATE TYPE tco_internal.use_line AS (
 	file text,
@@ -97,7 +105,9 @@ BEGIN ATOMIC
 	SELECT * FROM tco_internal.store_cluster_use(path, NULL, options);
 END;
 COMMENT ON FUNCTION tco.load_cluster_use(text, jsonb) IS
-	'load hourly use from a file on the server, replacing those hours of its clusters';
+	'loads hourly use from a file on the server into tco.cluster_use, replacing the stored rows of the same clusters and hours. '
+	'The option cluster names the cluster if the file does not. The options date_order, decimal_mark, delimiter, encoding and '
+	'time_zone say how the file is written';
 
 CREATE FUNCTION tco.load_cluster_use(path oid, options jsonb = '{}') RETURNS SETOF tco.load_cluster_use_result
 LANGUAGE sql VOLATILE PARALLEL UNSAFE
@@ -105,4 +115,4 @@ BEGIN ATOMIC
 	SELECT * FROM tco_internal.store_cluster_use(NULL, path, options);
 END;
 COMMENT ON FUNCTION tco.load_cluster_use(oid, jsonb) IS
-	'load hourly use from a large object, replacing those hours of its clusters';
+	'loads hourly use from a large object, with the same options as for a file';

@@ -10,12 +10,15 @@ CREATE TABLE tco.named_cluster (
 		tco_internal.check_day((definition::jsonb ->> 'in_service')::date, 'in_service')
 		AND tco_internal.check_day(retired_on, 'retired_on'))
 );
-COMMENT ON TABLE tco.named_cluster IS 'your clusters; one with an in_service date counts as owned';
+COMMENT ON TABLE tco.named_cluster IS
+	'the clusters that you own or are considering. You fill this table. A cluster whose definition has an in_service date '
+	'counts as owned, and has cost in the ledger';
 COMMENT ON COLUMN tco.named_cluster.name IS 'your name for the cluster';
-COMMENT ON COLUMN tco.named_cluster.definition IS 'its chips and costs, since its last change in tco.cluster_history';
+COMMENT ON COLUMN tco.named_cluster.definition IS
+	'the cluster''s chips and costs. After a dated change with set_cluster(), tco.cluster_history has the earlier definitions';
 COMMENT ON COLUMN tco.named_cluster.retired_on IS 'the first day on which it no longer costs anything';
 COMMENT ON COLUMN tco.named_cluster.pool IS
-	'the scheduler that it shares with other clusters; NULL if it is a pool of its own';
+	'a name for the scheduler that it shares with other clusters; NULL if it is a pool of its own';
 SELECT pg_catalog.pg_extension_config_dump('tco.named_cluster', '');
 
 CREATE TABLE tco_internal.earlier_cluster (
@@ -34,10 +37,10 @@ FROM (
 	UNION ALL
 	SELECT name, NULL, definition FROM tco.named_cluster) d;
 COMMENT ON VIEW tco.cluster_history IS 'each definition that a cluster has had';
-COMMENT ON COLUMN tco.cluster_history.name IS 'the cluster';
+COMMENT ON COLUMN tco.cluster_history.name IS 'the name of the cluster';
 COMMENT ON COLUMN tco.cluster_history.from_date IS 'the first day of this definition; NULL for the first one';
-COMMENT ON COLUMN tco.cluster_history.to_date IS 'the first day of the next; NULL for the last one';
-COMMENT ON COLUMN tco.cluster_history.definition IS 'its chips and costs in that time';
+COMMENT ON COLUMN tco.cluster_history.to_date IS 'the first day of the next definition; NULL for the current one';
+COMMENT ON COLUMN tco.cluster_history.definition IS 'the cluster''s chips and costs in that period';
 
 CREATE VIEW tco_internal.cluster_period AS
 SELECT c.name, h.definition, c.retired_on, lower((j ->> 'accelerator') COLLATE "C") COLLATE "default" AS accelerator,

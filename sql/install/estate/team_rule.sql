@@ -44,17 +44,21 @@ CREATE TABLE tco.team_rule (
 	shares jsonb,
 	CONSTRAINT rule_is_valid CHECK (tco_internal.check_team_rule(team, shares, label, value, from_date, to_date))
 );
-COMMENT ON TABLE tco.team_rule IS 'which team a cost belongs to; the first rule whose conditions all hold decides';
-COMMENT ON COLUMN tco.team_rule.priority IS 'the lowest is tried first';
-COMMENT ON COLUMN tco.team_rule.team IS 'the team, or (shared); NULL takes the value of the label';
-COMMENT ON COLUMN tco.team_rule.project IS 'a condition: the project, account or subscription';
+COMMENT ON TABLE tco.team_rule IS
+	'the rules that assign cost to teams. You fill this table. The first rule whose conditions all match decides, and a NULL '
+	'condition matches any cost';
+COMMENT ON COLUMN tco.team_rule.priority IS 'the order in which rules are tried, lowest first';
+COMMENT ON COLUMN tco.team_rule.team IS
+	'the team that pays, or (shared); if NULL, the value of the tag that label names is the team';
+COMMENT ON COLUMN tco.team_rule.project IS 'the project, account or subscription that the cost must have';
 COMMENT ON COLUMN tco.team_rule.label IS
-	'a condition: a label or tag that must be present; case, - and _ do not matter';
-COMMENT ON COLUMN tco.team_rule.value IS 'a condition: what that label or tag must be';
-COMMENT ON COLUMN tco.team_rule.from_date IS 'the first UTC day on which it holds; NULL if it always did';
-COMMENT ON COLUMN tco.team_rule.to_date IS 'the first day on which it does not; NULL if it still does';
-COMMENT ON COLUMN tco.team_rule.provider IS 'a condition: the provider, or owned';
-COMMENT ON COLUMN tco.team_rule.source IS 'a condition: the source that the bill was loaded under';
-COMMENT ON COLUMN tco.team_rule.service IS 'a condition: service_name in tco.billing, in any case';
-COMMENT ON COLUMN tco.team_rule.shares IS 'in place of team: several teams and their fractions, which add up to 1';
+	'the key of a label or tag that the cost must have; letter case, hyphens and underscores are ignored';
+COMMENT ON COLUMN tco.team_rule.value IS 'the value that this label or tag must have';
+COMMENT ON COLUMN tco.team_rule.from_date IS 'the first UTC day on which the rule applies; NULL for no start';
+COMMENT ON COLUMN tco.team_rule.to_date IS 'the first day on which the rule no longer applies; NULL for no end';
+COMMENT ON COLUMN tco.team_rule.provider IS 'the provider that the cost must have, or owned for your own clusters';
+COMMENT ON COLUMN tco.team_rule.source IS 'the source name that the bill must have been loaded under';
+COMMENT ON COLUMN tco.team_rule.service IS 'the service_name that the charge must have in tco.billing; letter case is ignored';
+COMMENT ON COLUMN tco.team_rule.shares IS
+	'splits the cost among several teams, in place of team: an object of team names and fractions that add up to 1';
 SELECT pg_catalog.pg_extension_config_dump('tco.team_rule', '');

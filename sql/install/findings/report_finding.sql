@@ -94,25 +94,27 @@ SELECT (rank() OVER (PARTITION BY currency ORDER BY monthly_saving DESC NULLS LA
 	tco_private.unconverted(monthly_saving, currency, tco_internal.utc_day(now())) AS unconverted_saving
 FROM tco_internal.open_finding
 WHERE tco_internal.sees_team(team);
-COMMENT ON VIEW tco.report_finding IS 'the open findings by money, as of the last refresh';
-COMMENT ON COLUMN tco.report_finding.rank IS '1 for the largest saving in its currency';
-COMMENT ON COLUMN tco.report_finding.rule IS 'which kind of waste it is';
-COMMENT ON COLUMN tco.report_finding.name IS 'of the TPU, job, pod, node, pool, commitment or reservation';
-COMMENT ON COLUMN tco.report_finding.project IS 'its project, or the cluster or pool of GPUs that it is in';
-COMMENT ON COLUMN tco.report_finding.zone IS 'where it is';
+COMMENT ON VIEW tco.report_finding IS 'the open findings of waste, ranked by saving, as of the last refresh';
+COMMENT ON COLUMN tco.report_finding.rank IS
+	'the position by saving among the findings in the same currency, where 1 is the largest';
+COMMENT ON COLUMN tco.report_finding.rule IS 'the kind of waste, such as idle, node_down or unused_commitment';
+COMMENT ON COLUMN tco.report_finding.name IS 'the name of the TPU, job, pod, node, pool, commitment or reservation';
+COMMENT ON COLUMN tco.report_finding.project IS 'the cloud project, or for GPUs the cluster or pool';
+COMMENT ON COLUMN tco.report_finding.zone IS 'the zone of a TPU or reservation';
 COMMENT ON COLUMN tco.report_finding.since IS 'when the waste began';
-COMMENT ON COLUMN tco.report_finding.cost_so_far IS 'since then';
-COMMENT ON COLUMN tco.report_finding.monthly_saving IS 'the cash that acting would save in 730 hours';
-COMMENT ON COLUMN tco.report_finding.currency IS 'of the costs';
-COMMENT ON COLUMN tco.report_finding.status IS 'saves cash, no cash saving, or unknown';
+COMMENT ON COLUMN tco.report_finding.cost_so_far IS 'what the affected chips have cost since the waste began';
+COMMENT ON COLUMN tco.report_finding.monthly_saving IS 'the cash that acting would save in a month of 730 hours';
+COMMENT ON COLUMN tco.report_finding.currency IS 'the currency of the costs';
+COMMENT ON COLUMN tco.report_finding.status IS 'whether acting saves money: saves cash, no cash saving, or unknown';
 COMMENT ON COLUMN tco.report_finding.is_main IS
-	'the finding of its TPU with the largest saving; add up only these';
-COMMENT ON COLUMN tco.report_finding.evidence IS 'what was seen, and when if that is over three hours ago';
-COMMENT ON COLUMN tco.report_finding.action IS 'the command that would stop it';
-COMMENT ON COLUMN tco.report_finding.tpu_id IS 'the TPU in tco.tpu, if it is one';
+	'true for a TPU''s finding with the largest saving, and for all findings that are not about a TPU; add up only these';
+COMMENT ON COLUMN tco.report_finding.evidence IS 'what was observed; it gives the time if that was over three hours ago';
+COMMENT ON COLUMN tco.report_finding.action IS 'the command that would stop the waste; tco never runs it';
+COMMENT ON COLUMN tco.report_finding.tpu_id IS 'the id of the TPU in tco.tpu, if the finding is about one';
 COMMENT ON COLUMN tco.report_finding.kind IS 'tpu, reservation, commitment, job, pod, node or pool';
-COMMENT ON COLUMN tco.report_finding.measured_at IS 'the time up to which its own source has been read';
+COMMENT ON COLUMN tco.report_finding.measured_at IS 'the time up to which the finding''s source has data';
 COMMENT ON COLUMN tco.report_finding.team IS 'the team that pays for the TPU, job or pod; of several, the one with the largest share';
 COMMENT ON COLUMN tco.report_finding.reporting_monthly_saving IS 'The monthly saving in the reporting currency, at today''s rate.';
-COMMENT ON COLUMN tco.report_finding.reporting_currency IS 'The currency of tco.showback_policy, or else the only one that has cost.';
-COMMENT ON COLUMN tco.report_finding.unconverted_saving IS 'The monthly saving if it has no rate, and else 0.';
+COMMENT ON COLUMN tco.report_finding.reporting_currency IS
+	'the reporting currency, as set in tco.showback_policy; if none is set and all cost is in one currency, that currency';
+COMMENT ON COLUMN tco.report_finding.unconverted_saving IS 'the monthly saving if it has no exchange rate, and otherwise 0';

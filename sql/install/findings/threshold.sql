@@ -39,20 +39,33 @@ CREATE TABLE tco.finding_threshold (
 			unallocated_above::text, 'Write 50% as 0.5.')
 		ELSE true END)
 );
-COMMENT ON TABLE tco.finding_threshold IS 'your limits for findings; NULL keeps that of *, or the default';
-COMMENT ON COLUMN tco.finding_threshold.project IS 'the project or cluster, or * for all';
-COMMENT ON COLUMN tco.finding_threshold.idle_after IS 'evidence needed to call a TPU, job or pod idle; 6 hours';
-COMMENT ON COLUMN tco.finding_threshold.startup_grace IS 'time after a start that is no evidence; 30 minutes';
-COMMENT ON COLUMN tco.finding_threshold.idle_duty_cycle IS 'a chip above this is busy; for TPUs, in new readings; 0.01';
-COMMENT ON COLUMN tco.finding_threshold.idle_tensorcore IS 'a chip above this is busy, in new readings; 0.005';
-COMMENT ON COLUMN tco.finding_threshold.long_running_after IS 'the length of a long run; 7 days';
-COMMENT ON COLUMN tco.finding_threshold.temporary_after IS 'the same for a TPU that says it is temporary; 1 day';
-COMMENT ON COLUMN tco.finding_threshold.temporary_words IS 'lower-case words in a name or label that say so';
-COMMENT ON COLUMN tco.finding_threshold.underused_below IS 'the mean duty cycle of an underused slice; 0.2';
-COMMENT ON COLUMN tco.finding_threshold.unused_above IS 'the unused share of a commitment or reservation; 0.1';
-COMMENT ON COLUMN tco.finding_threshold.look_back IS 'the period that underused and unused judge; 24 hours';
-COMMENT ON COLUMN tco.finding_threshold.down_after IS 'how long a node may be down; 24 hours';
-COMMENT ON COLUMN tco.finding_threshold.unallocated_above IS 'the free share of a pool whose chip is also rented; 0.5';
+COMMENT ON TABLE tco.finding_threshold IS
+	'your own thresholds for findings. You may fill this table. A NULL column takes its value from the row for project *, or '
+	'else the default';
+COMMENT ON COLUMN tco.finding_threshold.project IS 'the project or cluster that the row applies to, or * for all';
+COMMENT ON COLUMN tco.finding_threshold.idle_after IS
+	'how long a TPU, job or pod must be idle to become a finding; 6 hours by default';
+COMMENT ON COLUMN tco.finding_threshold.startup_grace IS
+	'the time after a start that does not count as idle; 30 minutes by default';
+COMMENT ON COLUMN tco.finding_threshold.idle_duty_cycle IS
+	'the duty cycle above which a chip is busy; 0.01 by default. For TPUs, a change applies only to new readings';
+COMMENT ON COLUMN tco.finding_threshold.idle_tensorcore IS
+	'the tensorcore utilization above which a TPU chip is busy; 0.005 by default. A change applies only to new readings';
+COMMENT ON COLUMN tco.finding_threshold.long_running_after IS
+	'how long a TPU may run before it is reported as long-running; 7 days by default';
+COMMENT ON COLUMN tco.finding_threshold.temporary_after IS
+	'the same limit for a TPU whose name or labels mark it as temporary; 1 day by default';
+COMMENT ON COLUMN tco.finding_threshold.temporary_words IS
+	'the lower-case words that mark a TPU as temporary if its name or a label has one';
+COMMENT ON COLUMN tco.finding_threshold.underused_below IS
+	'the mean duty cycle below which a TPU slice is underused; 0.2 by default';
+COMMENT ON COLUMN tco.finding_threshold.unused_above IS
+	'the unused share above which a commitment or reservation is reported; 0.1 by default';
+COMMENT ON COLUMN tco.finding_threshold.look_back IS
+	'the recent period over which underused and unused capacity is measured; 24 hours by default';
+COMMENT ON COLUMN tco.finding_threshold.down_after IS 'how long a node may be down before it is reported; 24 hours by default';
+COMMENT ON COLUMN tco.finding_threshold.unallocated_above IS
+	'the unallocated share above which a pool is reported, if the same kind of chip is also rented; 0.5 by default';
 SELECT pg_catalog.pg_extension_config_dump('tco.finding_threshold', '');
 
 CREATE FUNCTION tco_internal.thresholds(project text) RETURNS SETOF tco.finding_threshold
@@ -89,12 +102,12 @@ CREATE TABLE tco.finding_snooze (
 		ELSE tco_internal.refuse('rule', 'idle, long_running, underused, unused_commitment, unmeasured, node_down or unallocated', rule,
 			'Use * for every rule.') END)
 );
-COMMENT ON TABLE tco.finding_snooze IS 'findings that you do not want to see for now';
-COMMENT ON COLUMN tco.finding_snooze.name IS 'as the finding has it, or * for all';
-COMMENT ON COLUMN tco.finding_snooze.project IS 'its project or cluster, or * for any';
-COMMENT ON COLUMN tco.finding_snooze.rule IS 'the rule, or * for all';
-COMMENT ON COLUMN tco.finding_snooze.ends_at IS 'when the finding comes back';
-COMMENT ON COLUMN tco.finding_snooze.reason IS 'why, for the next reader';
+COMMENT ON TABLE tco.finding_snooze IS 'the findings to hide until a given time. You fill this table';
+COMMENT ON COLUMN tco.finding_snooze.name IS 'the name in the finding, or * for all';
+COMMENT ON COLUMN tco.finding_snooze.project IS 'the project or cluster in the finding, or * for any';
+COMMENT ON COLUMN tco.finding_snooze.rule IS 'the rule of the finding, such as idle, or * for all';
+COMMENT ON COLUMN tco.finding_snooze.ends_at IS 'when the finding is shown again';
+COMMENT ON COLUMN tco.finding_snooze.reason IS 'a note on why the finding is hidden';
 SELECT pg_catalog.pg_extension_config_dump('tco.finding_snooze', '');
 
 -- This returns a set so that it is inlined into its callers.

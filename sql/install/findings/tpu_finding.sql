@@ -45,18 +45,19 @@ CREATE VIEW tco.tpu_finding AS
 SELECT tpu_id, project, zone, name, rule, since, cost_so_far, monthly_saving, currency, evidence, action
 FROM tco_internal.metered_findings();
 COMMENT ON VIEW tco.tpu_finding IS
-	'waste in Google''s TPUs as of the last sync; a TPU can break several rules, so add up one at a time';
-COMMENT ON COLUMN tco.tpu_finding.tpu_id IS 'the TPU; NULL for a commitment or reservation';
-COMMENT ON COLUMN tco.tpu_finding.project IS 'its project; NULL for a commitment';
-COMMENT ON COLUMN tco.tpu_finding.zone IS 'its zone; NULL for a commitment';
-COMMENT ON COLUMN tco.tpu_finding.name IS 'the TPU, commitment or reservation';
+	'waste in Google Cloud TPUs, as of the last sync. It needs no refresh. A TPU can have findings under several rules, so add '
+	'up savings for one rule at a time';
+COMMENT ON COLUMN tco.tpu_finding.tpu_id IS 'the id of the TPU, as in tco.tpu; NULL for a commitment or reservation';
+COMMENT ON COLUMN tco.tpu_finding.project IS 'the Google Cloud project; NULL for a commitment';
+COMMENT ON COLUMN tco.tpu_finding.zone IS 'the zone; NULL for a commitment';
+COMMENT ON COLUMN tco.tpu_finding.name IS 'the name of the TPU, commitment or reservation';
 COMMENT ON COLUMN tco.tpu_finding.rule IS 'idle, long_running, underused, unused_commitment or unmeasured';
 COMMENT ON COLUMN tco.tpu_finding.since IS 'the start of the period that the finding is about';
-COMMENT ON COLUMN tco.tpu_finding.cost_so_far IS 'what the chips in question cost since then; NULL if unknown';
-COMMENT ON COLUMN tco.tpu_finding.monthly_saving IS 'cash saved in 730 hours by acting; NULL if unknown';
-COMMENT ON COLUMN tco.tpu_finding.currency IS 'the currency of both';
+COMMENT ON COLUMN tco.tpu_finding.cost_so_far IS 'what the affected chips have cost since then; NULL if unknown';
+COMMENT ON COLUMN tco.tpu_finding.monthly_saving IS 'the cash that acting would save in a month of 730 hours; NULL if unknown';
+COMMENT ON COLUMN tco.tpu_finding.currency IS 'the currency of cost_so_far and monthly_saving';
 COMMENT ON COLUMN tco.tpu_finding.evidence IS 'what was seen, and for how much of the time';
-COMMENT ON COLUMN tco.tpu_finding.action IS 'a gcloud command, quoted for a POSIX shell; tco never runs it';
+COMMENT ON COLUMN tco.tpu_finding.action IS 'a gcloud command to act on the finding, quoted for a POSIX shell; tco never runs it';
 
 CREATE TABLE tco_internal.announced_finding (
 	subject text,

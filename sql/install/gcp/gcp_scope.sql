@@ -9,7 +9,8 @@ CREATE TABLE tco.gcp_scope (
 		ELSE tco_internal.refuse('scope', 'projects/ID, folders/NUMBER or organizations/NUMBER', scope,
 			'Use the id, not the display name, as in projects/my-project.') END)
 );
-COMMENT ON TABLE tco.gcp_scope IS 'the parts of Google Cloud to watch; they may overlap';
+COMMENT ON TABLE tco.gcp_scope IS
+	'the Google Cloud projects, folders and organizations in which tco looks for TPUs. You fill this table. Scopes may overlap';
 COMMENT ON COLUMN tco.gcp_scope.scope IS 'projects/ID, folders/NUMBER or organizations/NUMBER';
 SELECT pg_catalog.pg_extension_config_dump('tco.gcp_scope', '');
 

@@ -32,13 +32,14 @@ COMMENT ON FUNCTION tco_internal.log_step IS 'record how one step went';
 CREATE VIEW tco.ingest_run AS
 SELECT scope, step, started_at, finished_at, status, rows::numeric, message, requests::numeric, pass_at
 FROM tco_internal.ingest_log;
-COMMENT ON VIEW tco.ingest_run IS 'each step of the last week''s passes';
-COMMENT ON COLUMN tco.ingest_run.scope IS 'the scope, project or billing service; * for the pass as a whole';
+COMMENT ON VIEW tco.ingest_run IS 'each step of the last week''s syncs of Google Cloud TPUs';
+COMMENT ON COLUMN tco.ingest_run.scope IS 'the scope, project or billing service that the step read; * for the sync as a whole';
 COMMENT ON COLUMN tco.ingest_run.step IS 'credentials, assets, nodes, node, gke or gce metrics, prices or findings';
 COMMENT ON COLUMN tco.ingest_run.started_at IS 'when the step began';
 COMMENT ON COLUMN tco.ingest_run.finished_at IS 'when it ended';
 COMMENT ON COLUMN tco.ingest_run.status IS 'ok, partial or failed';
-COMMENT ON COLUMN tco.ingest_run.rows IS 'the resources, points or prices that it read, or the new findings';
+COMMENT ON COLUMN tco.ingest_run.rows IS
+	'the number of resources, metric points or prices that the step read, or of new findings';
 COMMENT ON COLUMN tco.ingest_run.message IS 'what went wrong, or what was left out';
-COMMENT ON COLUMN tco.ingest_run.requests IS 'its HTTP requests, retries included';
-COMMENT ON COLUMN tco.ingest_run.pass_at IS 'when its pass began';
+COMMENT ON COLUMN tco.ingest_run.requests IS 'the number of HTTP requests that it made, including retries';
+COMMENT ON COLUMN tco.ingest_run.pass_at IS 'when the sync that includes this step began';

@@ -55,8 +55,8 @@ LEFT JOIN (VALUES
 	('prices', 'cloudbilling', 'roles/serviceusage.serviceUsageConsumer')
 ) AS a (step, api, role) ON p.step LIKE '%' || a.step
 WHERE p.status <> 'ok';
-COMMENT ON VIEW tco.ingest_status IS 'what keeps tco from reading Google Cloud, and how to mend it';
+COMMENT ON VIEW tco.ingest_status IS 'checks of the Google Cloud TPU source, with any problem and its fix';
 COMMENT ON COLUMN tco.ingest_status.item IS 'what was checked, or the step that did not succeed';
-COMMENT ON COLUMN tco.ingest_status.is_ok IS 'whether all is well with it';
-COMMENT ON COLUMN tco.ingest_status.problem IS 'what is wrong';
-COMMENT ON COLUMN tco.ingest_status.fix IS 'what to do';
+COMMENT ON COLUMN tco.ingest_status.is_ok IS 'true if the check found no problem';
+COMMENT ON COLUMN tco.ingest_status.problem IS 'a description of the problem, if there is one';
+COMMENT ON COLUMN tco.ingest_status.fix IS 'how to fix the problem';

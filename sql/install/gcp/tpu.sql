@@ -78,15 +78,17 @@ SELECT s.tpu_id::numeric, t.project, t.zone, t.name, s.from_time, s.to_time, s.s
 	s.billed AS is_billed, s.assumed AS is_assumed
 FROM tco_internal.tpu_span s
 JOIN tco_internal.tpu t USING (tpu_id);
-COMMENT ON VIEW tco.tpu_history IS 'each TPU''s periods of one state, plan and set of labels';
-COMMENT ON COLUMN tco.tpu_history.tpu_id IS 'the TPU';
-COMMENT ON COLUMN tco.tpu_history.project IS 'its project';
-COMMENT ON COLUMN tco.tpu_history.zone IS 'its zone';
-COMMENT ON COLUMN tco.tpu_history.name IS 'its name';
+COMMENT ON VIEW tco.tpu_history IS
+	'the history of each TPU, with a row for each period in which its state, plan and labels stayed the same';
+COMMENT ON COLUMN tco.tpu_history.tpu_id IS 'the id of the TPU, as in tco.tpu';
+COMMENT ON COLUMN tco.tpu_history.project IS 'the Google Cloud project of the TPU';
+COMMENT ON COLUMN tco.tpu_history.zone IS 'the zone of the TPU';
+COMMENT ON COLUMN tco.tpu_history.name IS 'the name of the TPU';
 COMMENT ON COLUMN tco.tpu_history.from_time IS 'when the period began';
-COMMENT ON COLUMN tco.tpu_history.to_time IS 'when it ended; NULL for the present one';
-COMMENT ON COLUMN tco.tpu_history.state IS 'Google''s state, or UNWATCHED once no scope holds the TPU';
-COMMENT ON COLUMN tco.tpu_history.plan IS 'how it was bought';
-COMMENT ON COLUMN tco.tpu_history.labels IS 'its labels';
+COMMENT ON COLUMN tco.tpu_history.to_time IS 'when the period ended; NULL for the current one';
+COMMENT ON COLUMN tco.tpu_history.state IS
+	'the state that Google reports, or UNWATCHED once the TPU is outside every scope in tco.gcp_scope';
+COMMENT ON COLUMN tco.tpu_history.plan IS 'the pricing plan, such as on_demand or spot';
+COMMENT ON COLUMN tco.tpu_history.labels IS 'the TPU''s labels in that period';
 COMMENT ON COLUMN tco.tpu_history.is_billed IS 'whether Google charges for that state';
-COMMENT ON COLUMN tco.tpu_history.is_assumed IS 'true if tco did not see this period for itself';
+COMMENT ON COLUMN tco.tpu_history.is_assumed IS 'true if no sync observed this period, so that the state is assumed';

@@ -49,24 +49,26 @@ FROM tco_internal.tpu t
 LEFT JOIN LATERAL (
 	SELECT * FROM tco_internal.tpu_span WHERE tpu_id = t.tpu_id ORDER BY from_time DESC LIMIT 1) s ON true
 LEFT JOIN tco_internal.running_tpu r ON r.tpu_id = t.tpu_id;
-COMMENT ON VIEW tco.tpu IS 'every TPU that has been seen, deleted ones included';
-COMMENT ON COLUMN tco.tpu.tpu_id IS 'tco''s number for it; a reused name gets a new one';
+COMMENT ON VIEW tco.tpu IS 'every TPU that a sync has seen, including deleted ones';
+COMMENT ON COLUMN tco.tpu.tpu_id IS 'tco''s id for the TPU; a new TPU that reuses a name gets a new id';
 COMMENT ON COLUMN tco.tpu.project IS 'the project id, or its number until the id is known';
-COMMENT ON COLUMN tco.tpu.region IS 'its region';
-COMMENT ON COLUMN tco.tpu.zone IS 'its zone';
-COMMENT ON COLUMN tco.tpu.name IS 'its name';
-COMMENT ON COLUMN tco.tpu.accelerator IS 'the kind of chip';
+COMMENT ON COLUMN tco.tpu.region IS 'the region of the TPU';
+COMMENT ON COLUMN tco.tpu.zone IS 'the zone of the TPU';
+COMMENT ON COLUMN tco.tpu.name IS 'the name of the TPU';
+COMMENT ON COLUMN tco.tpu.accelerator IS 'the kind of chip, such as h100 or tpu-v6e';
 COMMENT ON COLUMN tco.tpu.topology IS 'the slice''s shape in chips, where Google gives it';
-COMMENT ON COLUMN tco.tpu.chips IS 'its chips; NULL if neither its type nor its topology tells';
+COMMENT ON COLUMN tco.tpu.chips IS 'the number of chips; NULL if neither the type nor the topology gives it';
 COMMENT ON COLUMN tco.tpu.plan IS 'on_demand, spot, flex_start or reserved';
-COMMENT ON COLUMN tco.tpu.state IS 'Google''s last state, DELETED, or UNWATCHED once no scope holds it';
-COMMENT ON COLUMN tco.tpu.created_at IS 'when Google created it';
-COMMENT ON COLUMN tco.tpu.deleted_at IS 'when it was found to be gone';
-COMMENT ON COLUMN tco.tpu.hourly_cost IS 'what it costs now, commitments applied; 0 if not billed, NULL if unknown';
+COMMENT ON COLUMN tco.tpu.state IS
+	'the last state that Google reported; DELETED; or UNWATCHED once the TPU is outside every scope in tco.gcp_scope';
+COMMENT ON COLUMN tco.tpu.created_at IS 'when the TPU was created';
+COMMENT ON COLUMN tco.tpu.deleted_at IS 'when a sync found that the TPU was gone';
+COMMENT ON COLUMN tco.tpu.hourly_cost IS
+	'the current cost of an hour, with commitments applied; 0 if the TPU is not being billed, and NULL if the cost is unknown';
 COMMENT ON COLUMN tco.tpu.currency IS 'the currency of a billed TPU''s hourly_cost';
-COMMENT ON COLUMN tco.tpu.labels IS 'its last labels';
-COMMENT ON COLUMN tco.tpu.kind IS 'node for a slice of the TPU API; gke or gce for one host';
+COMMENT ON COLUMN tco.tpu.labels IS 'the TPU''s most recent labels';
+COMMENT ON COLUMN tco.tpu.kind IS 'node for a whole slice of the TPU API; gke or gce for one host in GKE or Compute Engine';
 COMMENT ON COLUMN tco.tpu.machine IS 'Google''s slice name or machine type';
-COMMENT ON COLUMN tco.tpu.hosts IS 'how many hosts must report before it can be called idle';
-COMMENT ON COLUMN tco.tpu.running_since IS 'the start of its present billed run';
-COMMENT ON COLUMN tco.tpu.last_seen_at IS 'the last pass that listed it';
+COMMENT ON COLUMN tco.tpu.hosts IS 'the number of hosts, all of which must report before the TPU can count as idle';
+COMMENT ON COLUMN tco.tpu.running_since IS 'since when the TPU has been billed without a break';
+COMMENT ON COLUMN tco.tpu.last_seen_at IS 'the time of the last sync that listed the TPU';

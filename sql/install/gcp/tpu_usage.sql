@@ -11,7 +11,9 @@ CREATE TABLE tco.tpu_worker_map (
 	name text NOT NULL,
 	PRIMARY KEY (project, worker_id)
 );
-COMMENT ON TABLE tco.tpu_worker_map IS 'which TPU API node each host in Cloud Monitoring belongs to';
+COMMENT ON TABLE tco.tpu_worker_map IS
+	'which TPU API node each host in Cloud Monitoring belongs to. You fill this table, and only for hosts that '
+	'tco.tpu_utilization shows as unattributed';
 COMMENT ON COLUMN tco.tpu_worker_map.project IS 'the project, as tco.tpu shows it';
 COMMENT ON COLUMN tco.tpu_worker_map.worker_id IS 'the host, as tco.tpu_utilization shows it';
 COMMENT ON COLUMN tco.tpu_worker_map.name IS 'the name of the node, which is in the host''s zone';
@@ -93,33 +95,37 @@ FROM (
 		busy_slots, idle_slots, duty_cycle, tensorcore, memory, idle_seconds
 	FROM tco_internal.unattributed_usage
 ) u;
-COMMENT ON VIEW tco.tpu_utilization IS 'hourly readings of each TPU, and of each host that matches none';
-COMMENT ON COLUMN tco.tpu_utilization.tpu_id IS 'the TPU; NULL if unattributed';
+COMMENT ON VIEW tco.tpu_utilization IS 'hourly utilization of each TPU, and of each host that could not be matched to a TPU';
+COMMENT ON COLUMN tco.tpu_utilization.tpu_id IS 'the id of the TPU, as in tco.tpu; NULL for a host that matches no TPU';
 COMMENT ON COLUMN tco.tpu_utilization.hour IS 'the start of the UTC hour';
-COMMENT ON COLUMN tco.tpu_utilization.project IS 'the project';
-COMMENT ON COLUMN tco.tpu_utilization.zone IS 'the zone';
-COMMENT ON COLUMN tco.tpu_utilization.name IS 'the TPU''s name; NULL if unattributed';
-COMMENT ON COLUMN tco.tpu_utilization.worker_id IS 'what Cloud Monitoring calls an unattributed host';
+COMMENT ON COLUMN tco.tpu_utilization.project IS 'the Google Cloud project';
+COMMENT ON COLUMN tco.tpu_utilization.zone IS 'the availability zone';
+COMMENT ON COLUMN tco.tpu_utilization.name IS 'the name of the TPU; NULL for a host that matches no TPU';
+COMMENT ON COLUMN tco.tpu_utilization.worker_id IS
+	'Cloud Monitoring''s name for a host that matches no TPU; enter it in tco.tpu_worker_map';
 COMMENT ON COLUMN tco.tpu_utilization.attribution IS
-	'how readings were tied to it: instance, worker_map, idle_duration, only_node, all_zero or unattributed';
+	'how the readings were matched to the TPU: instance, worker_map, idle_duration, only_node, all_zero or unattributed';
 COMMENT ON COLUMN tco.tpu_utilization.coverage IS 'the share of the hour that is known to be busy or idle';
-COMMENT ON COLUMN tco.tpu_utilization.busy_minutes IS 'minutes in five-minute slots with a busy chip';
-COMMENT ON COLUMN tco.tpu_utilization.idle_minutes IS 'minutes in slots where every host read idle';
-COMMENT ON COLUMN tco.tpu_utilization.duty_cycle IS 'mean over the chips that reported it, from 0 to 1';
+COMMENT ON COLUMN tco.tpu_utilization.busy_minutes IS 'the minutes of the five-minute slots in which any chip was busy';
+COMMENT ON COLUMN tco.tpu_utilization.idle_minutes IS
+	'the minutes of the five-minute slots in which every host reported and no chip was busy';
+COMMENT ON COLUMN tco.tpu_utilization.duty_cycle IS 'the mean duty cycle of the chips that reported one, from 0 to 1';
 COMMENT ON COLUMN tco.tpu_utilization.tensorcore IS 'mean tensorcore utilization, from 0 to 1';
 COMMENT ON COLUMN tco.tpu_utilization.memory IS 'mean share of accelerator memory in use';
-COMMENT ON COLUMN tco.tpu_utilization.idle_seconds IS 'the longest that all its tensorcores had been idle';
+COMMENT ON COLUMN tco.tpu_utilization.idle_seconds IS
+	'the longest time, in seconds, for which all the TPU''s tensorcores had been idle';
 
 CREATE VIEW tco.tpu_sample AS
 SELECT tpu_id::numeric, from_time, attribution, busy AS is_busy,
 	duty_cycle::numeric, tensorcore::numeric, memory::numeric, idle_seconds::numeric
 FROM tco_internal.tpu_sample;
 COMMENT ON VIEW tco.tpu_sample IS 'five-minute readings of each TPU, kept for tco.sample_retention';
-COMMENT ON COLUMN tco.tpu_sample.tpu_id IS 'the TPU';
+COMMENT ON COLUMN tco.tpu_sample.tpu_id IS 'the id of the TPU, as in tco.tpu';
 COMMENT ON COLUMN tco.tpu_sample.from_time IS 'the start of the five minutes';
-COMMENT ON COLUMN tco.tpu_sample.attribution IS 'how the readings were tied to it';
-COMMENT ON COLUMN tco.tpu_sample.is_busy IS 'true if a chip was busy, false if every host read idle, else NULL';
-COMMENT ON COLUMN tco.tpu_sample.duty_cycle IS 'mean over the chips that reported it, from 0 to 1';
+COMMENT ON COLUMN tco.tpu_sample.attribution IS 'how the readings were matched to the TPU, as in tco.tpu_utilization';
+COMMENT ON COLUMN tco.tpu_sample.is_busy IS
+	'true if any chip was busy; false if every host reported and no chip was busy; otherwise NULL';
+COMMENT ON COLUMN tco.tpu_sample.duty_cycle IS 'the mean duty cycle of the chips that reported one, from 0 to 1';
 COMMENT ON COLUMN tco.tpu_sample.tensorcore IS 'mean tensorcore utilization, from 0 to 1';
 COMMENT ON COLUMN tco.tpu_sample.memory IS 'share of accelerator memory in use';
-COMMENT ON COLUMN tco.tpu_sample.idle_seconds IS 'how long all its tensorcores had been idle';
+COMMENT ON COLUMN tco.tpu_sample.idle_seconds IS 'the time, in seconds, for which all the TPU''s tensorcores had been idle';

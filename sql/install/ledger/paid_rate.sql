@@ -63,25 +63,31 @@ SELECT month, provider, region, accelerator, plan, chip_hours, effective_cost, r
 		PARTITION BY provider, region, accelerator, plan, currency ORDER BY month)) AS valid_to,
 	list_rate, is_far_from_list, reporting_cost, reporting_rate, tco_private.reporting_currency() AS reporting_currency, unconverted_cost
 FROM tco_private.billed_chips();
-COMMENT ON VIEW tco.paid_rate IS 'what a chip-hour really cost in each month, with hosts, credits and commitment fees';
+COMMENT ON VIEW tco.paid_rate IS
+	'what a chip-hour really cost in each month according to the bills, including hosts, credits and commitment fees. It needs '
+	'no refresh';
 COMMENT ON COLUMN tco.paid_rate.month IS 'the first day of the UTC month of use';
-COMMENT ON COLUMN tco.paid_rate.provider IS 'who billed it';
-COMMENT ON COLUMN tco.paid_rate.region IS 'where, or * if the bill does not say';
-COMMENT ON COLUMN tco.paid_rate.accelerator IS 'the kind of chip';
-COMMENT ON COLUMN tco.paid_rate.plan IS 'how it was bought; committed for any commitment';
-COMMENT ON COLUMN tco.paid_rate.chip_hours IS 'those used';
-COMMENT ON COLUMN tco.paid_rate.effective_cost IS 'their cost';
-COMMENT ON COLUMN tco.paid_rate.rate IS 'cost per chip-hour; NULL unless both are above 0';
-COMMENT ON COLUMN tco.paid_rate.currency IS 'of the cost and the rate';
+COMMENT ON COLUMN tco.paid_rate.provider IS 'the provider that billed the chips';
+COMMENT ON COLUMN tco.paid_rate.region IS 'the region, or * if the bill gives none';
+COMMENT ON COLUMN tco.paid_rate.accelerator IS 'the kind of chip, such as h100 or tpu-v6e';
+COMMENT ON COLUMN tco.paid_rate.plan IS 'the pricing plan; committed for every kind of commitment';
+COMMENT ON COLUMN tco.paid_rate.chip_hours IS 'the chip-hours that were used';
+COMMENT ON COLUMN tco.paid_rate.effective_cost IS
+	'the effective cost of those chip-hours, including hosts, credits and commitment fees';
+COMMENT ON COLUMN tco.paid_rate.rate IS 'effective_cost divided by chip_hours; NULL unless both are above 0';
+COMMENT ON COLUMN tco.paid_rate.currency IS 'the currency of the cost and the rate';
 COMMENT ON COLUMN tco.paid_rate.price IS 'the same rate, as a price';
 COMMENT ON COLUMN tco.paid_rate.valid_from IS 'the start of the month';
 COMMENT ON COLUMN tco.paid_rate.valid_to IS 'the start of the next month that has such charges; NULL for the last';
 COMMENT ON COLUMN tco.paid_rate.list_rate IS
-	'the list price of that plan, or else on demand, at the exchange rate of the last day of use; NULL without either';
-COMMENT ON COLUMN tco.paid_rate.is_far_from_list IS 'whether the rate is several times above or below it, as when hours are miscounted';
-COMMENT ON COLUMN tco.paid_rate.reporting_cost IS 'The cost in the reporting currency, each day at its own rate.';
+	'the list price of the plan, or the on-demand price if the plan has none, converted at the exchange rate of the last day of '
+	'use; NULL without a price or an exchange rate';
+COMMENT ON COLUMN tco.paid_rate.is_far_from_list IS
+	'true if rate is several times above or below list_rate, which often means that the chip-hours are miscounted';
+COMMENT ON COLUMN tco.paid_rate.reporting_cost IS 'the cost in the reporting currency, converted at each day''s exchange rate';
 COMMENT ON COLUMN tco.paid_rate.reporting_rate IS
 	'The cost per chip-hour in the reporting currency. NULL if a day has no exchange rate.';
-COMMENT ON COLUMN tco.paid_rate.reporting_currency IS 'The currency of tco.showback_policy, or else the only one that has cost.';
+COMMENT ON COLUMN tco.paid_rate.reporting_currency IS
+	'the reporting currency, as set in tco.showback_policy; if none is set and all cost is in one currency, that currency';
 COMMENT ON COLUMN tco.paid_rate.unconverted_cost IS
 	'The part of effective_cost that reporting_cost leaves out because it has no exchange rate.';

@@ -33,7 +33,23 @@ CREATE TYPE tco.ledger_rates_result AS (
 	per_busy_hour numeric,
 	currency text
 );
-COMMENT ON TYPE tco.ledger_rates_result IS 'a row of ledger_rates()';
+COMMENT ON TYPE tco.ledger_rates_result IS 'a row of ledger_rates(): one pool and kind of chip';
+COMMENT ON COLUMN tco.ledger_rates_result.pool IS
+	'the pool, cloud cluster or commitment whose use is measured, or else the provider';
+COMMENT ON COLUMN tco.ledger_rates_result.accelerator IS 'the kind of chip, such as h100 or tpu-v6e';
+COMMENT ON COLUMN tco.ledger_rates_result.chip_hours IS 'the chip-hours paid for';
+COMMENT ON COLUMN tco.ledger_rates_result.allocated_chip_hours IS 'the chip-hours that a team is known to have held';
+COMMENT ON COLUMN tco.ledger_rates_result.busy_chip_hours IS 'the chip-hours that are known to have done work';
+COMMENT ON COLUMN tco.ledger_rates_result.unknown_chip_hours IS 'the chip-hours whose activity was not measured';
+COMMENT ON COLUMN tco.ledger_rates_result.unpriced_chip_hours IS 'the chip-hours that have no price, and so are not in cost';
+COMMENT ON COLUMN tco.ledger_rates_result.unsized_hours IS 'the hours in which a TPU of unknown size ran; no cost includes them';
+COMMENT ON COLUMN tco.ledger_rates_result.cost IS 'the cost of the chip-hours that have a price';
+COMMENT ON COLUMN tco.ledger_rates_result.per_paid_hour IS 'the cost for each chip-hour paid for';
+COMMENT ON COLUMN tco.ledger_rates_result.per_allocated_hour IS
+	'the cost for each allocated chip-hour. It leaves out the hours for which the pool reported nothing';
+COMMENT ON COLUMN tco.ledger_rates_result.per_busy_hour IS
+	'the cost for each busy chip-hour. Allocated hours of unknown activity are assumed to be as busy as the measured ones';
+COMMENT ON COLUMN tco.ledger_rates_result.currency IS 'the currency of the cost and the rates';
 
 -- Hours that nothing reported are left out of the last two rates. Held hours of unknown activity are taken to be as
 -- busy as the measured ones, so that a few measured hours do not carry the whole pool's cost.
@@ -64,7 +80,17 @@ CREATE TYPE tco.avoidable_rent_result AS (
 	avoidable_cost numeric,
 	currency text
 );
-COMMENT ON TYPE tco.avoidable_rent_result IS 'a row of avoidable_rent()';
+COMMENT ON TYPE tco.avoidable_rent_result IS 'a row of avoidable_rent(): one hour and kind of chip';
+COMMENT ON COLUMN tco.avoidable_rent_result.hour IS 'the start of the UTC hour';
+COMMENT ON COLUMN tco.avoidable_rent_result.accelerator IS 'the kind of chip, such as h100 or tpu-v6e';
+COMMENT ON COLUMN tco.avoidable_rent_result.rented_chip_hours IS
+	'the chip-hours rented on demand, beyond what commitments covered';
+COMMENT ON COLUMN tco.avoidable_rent_result.unallocated_chip_hours IS
+	'the owned or committed chip-hours of the same kind that no team held';
+COMMENT ON COLUMN tco.avoidable_rent_result.avoidable_chip_hours IS
+	'the rented chip-hours that the unallocated ones could have replaced';
+COMMENT ON COLUMN tco.avoidable_rent_result.avoidable_cost IS 'the rent paid for avoidable_chip_hours';
+COMMENT ON COLUMN tco.avoidable_rent_result.currency IS 'the currency of that rent';
 
 CREATE FUNCTION tco.avoidable_rent(from_time timestamptz, to_time timestamptz) RETURNS SETOF tco.avoidable_rent_result
 LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED SET jit = off
@@ -86,4 +112,4 @@ BEGIN ATOMIC
 	ORDER BY hour, accelerator, currency;
 END;
 COMMENT ON FUNCTION tco.avoidable_rent(timestamptz, timestamptz) IS
-	'the hours when chips were rented on demand while owned or committed chips of that kind sat free';
+	'lists the hours in which you rented chips on demand while owned or committed chips of the same kind were unallocated';

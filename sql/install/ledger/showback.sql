@@ -19,9 +19,13 @@ CREATE TABLE tco.showback_policy (
 CREATE UNIQUE INDEX showback_policy_has_one_row ON tco.showback_policy ((true));
 COMMENT ON INDEX tco.showback_policy_has_one_row IS 'refuses a second row';
 ALTER TABLE tco.showback_policy REPLICA IDENTITY FULL;
-COMMENT ON TABLE tco.showback_policy IS 'who bears idle and shared cost; without a row, the defaults hold';
-COMMENT ON COLUMN tco.showback_policy.idle IS 'holder, pool, apart, proportional or even';
-COMMENT ON COLUMN tco.showback_policy.shared IS 'apart, proportional or even';
+COMMENT ON TABLE tco.showback_policy IS
+	'who pays for idle and shared cost, and the reporting currency. You may insert one row; without it, the defaults apply';
+COMMENT ON COLUMN tco.showback_policy.idle IS
+	'who pays for idle cost: holder for the team that held the chips; pool to also share a pool''s unallocated and down time '
+	'among the teams that used it; apart to show it all as (idle); or proportional or even to spread it over the teams';
+COMMENT ON COLUMN tco.showback_policy.shared IS
+	'who pays for shared cost: apart to show it as (shared), or proportional or even to spread it over the teams';
 COMMENT ON COLUMN tco.showback_policy.currency IS
 	'The reporting currency, which the report views convert to. If it is NULL and all cost is in one currency, they use that one.';
 SELECT pg_catalog.pg_extension_config_dump('tco.showback_policy', '');
@@ -42,7 +46,20 @@ CREATE TYPE tco.showback_result AS (
 	unsized_hours numeric,
 	policy text
 );
-COMMENT ON TYPE tco.showback_result IS 'a row of showback()';
+COMMENT ON TYPE tco.showback_result IS 'a row of showback() or combine_showback(): one team''s cost in one month and currency';
+COMMENT ON COLUMN tco.showback_result.month IS 'the first day of the month';
+COMMENT ON COLUMN tco.showback_result.team IS
+	'the team; or (unowned) for cost that no rule assigns, (idle) for idle cost that no team pays for, or (shared)';
+COMMENT ON COLUMN tco.showback_result.direct_cost IS 'the cost of the team''s own use';
+COMMENT ON COLUMN tco.showback_result.idle_cost IS
+	'the cost of idle, unallocated and down time that the team pays for under the policy';
+COMMENT ON COLUMN tco.showback_result.shared_cost IS 'the shared cost that the team pays for under the policy';
+COMMENT ON COLUMN tco.showback_result.cost IS
+	'the sum of direct_cost, idle_cost and shared_cost; NULL in a row for use that has no price';
+COMMENT ON COLUMN tco.showback_result.currency IS 'the currency of the costs';
+COMMENT ON COLUMN tco.showback_result.unpriced_chip_hours IS 'the chip-hours that have no price, and so are not in cost';
+COMMENT ON COLUMN tco.showback_result.unsized_hours IS 'the hours in which a TPU of unknown size ran; no cost includes them';
+COMMENT ON COLUMN tco.showback_result.policy IS 'the policy for idle and shared cost that was applied';
 
 CREATE TYPE tco_internal.team_total AS (
 	team text, cost numeric, idle_cost numeric, unpriced_chip_hours numeric, unsized_hours numeric,
@@ -216,5 +233,6 @@ BEGIN ATOMIC
 	WHERE NOT tco_internal.sees_all_teams() AND tco_internal.has_team_grant(team);
 END;
 COMMENT ON FUNCTION tco.showback(date, date, jsonb) IS
-	'Returns cost by team and month, from the raw rows. The options idle and shared override tco.showback_policy. '
-	'The option currency converts each day at its own rate; cost that has no rate stays in its own currency, with a warning.';
+	'returns cost by team and month, and needs no refresh. The options idle and shared override tco.showback_policy. The option '
+	'currency converts each day''s cost at that day''s exchange rate; cost that has no rate stays in its own currency, with a '
+	'warning';

@@ -6,6 +6,8 @@ CREATE TYPE tco.tpu_shape_result AS (
 	chips numeric
 );
 COMMENT ON TYPE tco.tpu_shape_result IS 'the result of tpu_shape()';
+COMMENT ON COLUMN tco.tpu_shape_result.accelerator IS 'the kind of chip, such as tpu-v5p';
+COMMENT ON COLUMN tco.tpu_shape_result.chips IS 'the number of chips in the slice or machine';
 
 CREATE FUNCTION tco.tpu_shape(name text) RETURNS tco.tpu_shape_result
 	AS 'MODULE_PATHNAME', 'tco_tpu_shape' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
@@ -74,10 +76,10 @@ JOIN (VALUES
 	('neuron', 'AWS Neuron SDK documentation')
 ) AS s (source_key, source) USING (source_key);
 COMMENT ON VIEW tco.accelerator IS 'published facts about one chip of each accelerator';
-COMMENT ON COLUMN tco.accelerator.accelerator IS 'its name in catalogs and clusters';
-COMMENT ON COLUMN tco.accelerator.vendor IS 'who makes it';
+COMMENT ON COLUMN tco.accelerator.accelerator IS 'the name that catalogs and clusters use for the chip';
+COMMENT ON COLUMN tco.accelerator.vendor IS 'the maker of the chip';
 COMMENT ON COLUMN tco.accelerator.model IS 'the vendor''s name for it';
-COMMENT ON COLUMN tco.accelerator.watts IS 'power of the chip without its host; NULL if unknown';
-COMMENT ON COLUMN tco.accelerator.memory_gb IS 'memory of the chip';
+COMMENT ON COLUMN tco.accelerator.watts IS 'the power of one chip in watts, without its host; NULL if unknown';
+COMMENT ON COLUMN tco.accelerator.memory_gb IS 'the memory of one chip, in gigabytes';
 COMMENT ON COLUMN tco.accelerator.bf16_tflops IS 'peak dense BF16 TFLOPS; NULL if unknown, or if the chip has no BF16';
-COMMENT ON COLUMN tco.accelerator.source IS 'where the figures are from';
+COMMENT ON COLUMN tco.accelerator.source IS 'where the figures come from';

@@ -36,12 +36,13 @@ LEFT JOIN (VALUES
 	('lambda', 'lambda.ai/pricing as reported in callgideon/model-inference')
 ) AS s (source_key, source) USING (source_key);
 COMMENT ON VIEW tco.list_price IS 'the published prices that ship with tco';
-COMMENT ON COLUMN tco.list_price.provider IS 'who rents it out';
-COMMENT ON COLUMN tco.list_price.region IS 'where, or * for any region';
-COMMENT ON COLUMN tco.list_price.accelerator IS 'the kind of chip';
-COMMENT ON COLUMN tco.list_price.plan IS 'how it is bought';
-COMMENT ON COLUMN tco.list_price.price IS 'per chip-hour, host included';
-COMMENT ON COLUMN tco.list_price.valid_from IS 'NULL for the first price of a key';
-COMMENT ON COLUMN tco.list_price.valid_to IS 'NULL for the latest price of a key';
-COMMENT ON COLUMN tco.list_price.as_of IS 'when the source showed it; NULL if the source has no date';
-COMMENT ON COLUMN tco.list_price.source IS 'where it is from';
+COMMENT ON COLUMN tco.list_price.provider IS 'the provider that charges the price, such as gcp or aws';
+COMMENT ON COLUMN tco.list_price.region IS 'the region, or * for any region';
+COMMENT ON COLUMN tco.list_price.accelerator IS 'the kind of chip, such as h100 or tpu-v6e';
+COMMENT ON COLUMN tco.list_price.plan IS 'the pricing plan, such as on_demand, spot or commit_1y';
+COMMENT ON COLUMN tco.list_price.price IS 'the price of a chip-hour, including the host';
+COMMENT ON COLUMN tco.list_price.valid_from IS
+	'when the price took effect; NULL for the earliest known price, which also applies to all earlier time';
+COMMENT ON COLUMN tco.list_price.valid_to IS 'when the next price replaced it; NULL for the current price';
+COMMENT ON COLUMN tco.list_price.as_of IS 'the date on which the source showed this price; NULL if the source has no date';
+COMMENT ON COLUMN tco.list_price.source IS 'where the price comes from';

@@ -8,7 +8,9 @@ BEGIN ATOMIC
 	SELECT * FROM tco_internal.store_prices(catalog, ARRAY(SELECT tco_internal.read_prices(path, provider, options)));
 END;
 COMMENT ON FUNCTION tco.load_prices(text, text, text, jsonb) IS
-	'load SkyPilot''s vms.csv or a price sheet on the server into a catalog';
+	'loads a price sheet, or SkyPilot''s vms.csv, from a file on the server into a catalog. The options currency, unit and '
+	'valid_from supply what the file leaves out. The option complete ends the provider''s offers that the file lacks. The '
+	'options date_order, decimal_mark, delimiter, encoding and time_zone say how the file is written';
 
 CREATE FUNCTION tco.load_prices(catalog text, path oid, provider text = NULL, options jsonb = '{}')
 RETURNS SETOF tco.load_prices_result
@@ -17,4 +19,4 @@ BEGIN ATOMIC
 	SELECT * FROM tco_internal.store_prices(catalog, ARRAY(SELECT tco_internal.read_prices(path, provider, options)));
 END;
 COMMENT ON FUNCTION tco.load_prices(text, oid, text, jsonb) IS
-	'load SkyPilot''s vms.csv or a price sheet in a large object into a catalog';
+	'loads prices from a large object, with the same options as for a file';

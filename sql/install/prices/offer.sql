@@ -53,16 +53,19 @@ CREATE TABLE tco.offer (
 		tco_internal.offer_key(catalog, provider, region, accelerator, plan) WITH &&,
 		tstzrange(valid_from, valid_to) WITH &&)
 );
-COMMENT ON TABLE tco.offer IS 'your dated prices, in named catalogs; change one with set_price()';
-COMMENT ON COLUMN tco.offer.catalog IS 'default and fetched count in catalog(); others only by name';
-COMMENT ON COLUMN tco.offer.provider IS 'who rents it out';
-COMMENT ON COLUMN tco.offer.region IS 'where, or * for any region without an offer of its own';
-COMMENT ON COLUMN tco.offer.accelerator IS 'the kind of chip';
-COMMENT ON COLUMN tco.offer.plan IS 'how it is bought';
-COMMENT ON COLUMN tco.offer.price IS 'per chip-hour';
-COMMENT ON COLUMN tco.offer.valid_from IS 'when it starts to hold; NULL if it always did';
-COMMENT ON COLUMN tco.offer.valid_to IS 'when it stops holding; NULL if it still does';
-COMMENT ON COLUMN tco.offer.source IS 'where it is from';
+COMMENT ON TABLE tco.offer IS
+	'your own dated prices, in named catalogs. You fill this table with set_price(), load_prices() or SQL. The TPU source adds '
+	'Google''s prices to the catalog named fetched';
+COMMENT ON COLUMN tco.offer.catalog IS
+	'the name of the catalog. The ledger and catalog() use default and fetched; read any other with catalog(name)';
+COMMENT ON COLUMN tco.offer.provider IS 'the provider that charges the price, such as gcp or aws';
+COMMENT ON COLUMN tco.offer.region IS 'the region, or * for any region that has no offer of its own';
+COMMENT ON COLUMN tco.offer.accelerator IS 'the kind of chip, such as h100 or tpu-v6e';
+COMMENT ON COLUMN tco.offer.plan IS 'the pricing plan, such as on_demand, spot or commit_1y';
+COMMENT ON COLUMN tco.offer.price IS 'the price of a chip-hour';
+COMMENT ON COLUMN tco.offer.valid_from IS 'when the price takes effect; NULL if it has always applied';
+COMMENT ON COLUMN tco.offer.valid_to IS 'when the price stops applying; NULL if it has no end';
+COMMENT ON COLUMN tco.offer.source IS 'where the price comes from, such as a quote';
 SELECT pg_catalog.pg_extension_config_dump('tco.offer', '');
 
 CREATE INDEX offer_by_catalog ON tco.offer (lower(catalog COLLATE "C"));
@@ -115,7 +118,8 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION tco.set_price(text, text, text, text, text, tco.price, timestamptz, text) IS
-	'record a price from a time until the next recorded change, ending the price before it';
+	'records a price in tco.offer from a given time, and ends the price before it. The new price applies until the next '
+	'recorded change';
 
 CREATE FUNCTION tco_internal.read_catalog(name text) RETURNS tco.price_catalog
 LANGUAGE sql STABLE STRICT PARALLEL SAFE
@@ -142,8 +146,10 @@ COMMENT ON FUNCTION tco_internal.read_catalog() IS 'what catalog() reads';
 -- These two read once per query, so their cost for a row is that of a simple function.
 CREATE FUNCTION tco.catalog(name text) RETURNS tco.price_catalog
 	AS 'MODULE_PATHNAME', 'tco_catalog' LANGUAGE C STABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION tco.catalog(text) IS 'the rows of one catalog in tco.offer';
+COMMENT ON FUNCTION tco.catalog(text) IS 'the offers of one named catalog in tco.offer';
 
 CREATE FUNCTION tco.catalog() RETURNS tco.price_catalog
 	AS 'MODULE_PATHNAME', 'tco_catalog' LANGUAGE C STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION tco.catalog() IS 'list prices, under catalog fetched, under catalog default';
+COMMENT ON FUNCTION tco.catalog() IS
+	'the prices that the ledger uses. Offers in the catalog named default come first, then those in fetched, then the list '
+	'prices that ship with tco';

@@ -9,7 +9,15 @@ CREATE TYPE tco.load_prices_result AS (
 	first_line numeric,
 	example text
 );
-COMMENT ON TYPE tco.load_prices_result IS 'what load_prices() did with some of the prices of a list';
+COMMENT ON TYPE tco.load_prices_result IS
+	'a row of load_prices(): the prices of the file that had the same outcome for the same reason';
+COMMENT ON COLUMN tco.load_prices_result.format IS 'the format that the file was recognized as';
+COMMENT ON COLUMN tco.load_prices_result.outcome IS
+	'what happened to the prices: added, changed, unchanged, closed, expired or skipped';
+COMMENT ON COLUMN tco.load_prices_result.reason IS 'why they were skipped, or what the load assumed about them';
+COMMENT ON COLUMN tco.load_prices_result.prices IS 'the number of prices with this outcome and reason';
+COMMENT ON COLUMN tco.load_prices_result.first_line IS 'the line of the first such price in the file';
+COMMENT ON COLUMN tco.load_prices_result.example IS 'one such offer, or the value that could not be used';
 
 CREATE FUNCTION tco_internal.offer_name(provider text, region text, accelerator text, plan text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE

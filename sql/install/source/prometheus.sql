@@ -86,4 +86,5 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION tco.unload_readings(text, text) IS
-	'remove what Prometheus sources, or one of them, have stored for a cluster, and return the number of hours';
+	'removes the readings that Prometheus sources have stored for a cluster, and returns the number of hours removed. The '
+	'second argument limits this to one source';

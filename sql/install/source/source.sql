@@ -10,12 +10,14 @@ CREATE TABLE tco.source (
 	sync_interval interval,
 	is_enabled boolean NOT NULL DEFAULT true
 );
-COMMENT ON TABLE tco.source IS 'where use and bills come from; only a superuser writes it, and it holds no secrets';
-COMMENT ON COLUMN tco.source.name IS 'the source of its bills, or the cluster of its use unless options.cluster gives another';
+COMMENT ON TABLE tco.source IS 'the systems that tco reads use and bills from. A superuser fills this table. It holds no secrets';
+COMMENT ON COLUMN tco.source.name IS
+	'the name of the source. Its bills are loaded under this name. Its use belongs to the cluster of this name, unless the '
+	'option cluster gives another';
 COMMENT ON COLUMN tco.source.kind IS 'prometheus, slurm, folder, s3, azure_blob, bigquery or google_tpu';
-COMMENT ON COLUMN tco.source.url IS 'where it is: a URL, a path or a table, as its kind says';
-COMMENT ON COLUMN tco.source.credentials IS 'the path of a file on the server that holds its secret';
-COMMENT ON COLUMN tco.source.options IS 'the options of its kind; an unknown key is an error';
+COMMENT ON COLUMN tco.source.url IS 'the location to read: a URL, a path or a BigQuery table, depending on the kind';
+COMMENT ON COLUMN tco.source.credentials IS 'the path of a file on the server that holds the token, password or key';
+COMMENT ON COLUMN tco.source.options IS 'settings that depend on the kind, as a JSON object; an unknown key is an error';
 COMMENT ON COLUMN tco.source.sync_interval IS 'the time between syncs; NULL for the default of its kind';
 COMMENT ON COLUMN tco.source.is_enabled IS 'whether the worker and ingest() sync it';
 SELECT pg_catalog.pg_extension_config_dump('tco.source', '');
@@ -93,19 +95,21 @@ COMMENT ON VIEW tco_internal.every_source IS 'tco.source, and Google''s TPUs, wh
 
 CREATE PROCEDURE tco.sync(name text)
 	AS 'MODULE_PATHNAME', 'tco_sync' LANGUAGE C;
-COMMENT ON PROCEDURE tco.sync(text) IS 'sync one source now; call it outside a transaction block';
+COMMENT ON PROCEDURE tco.sync(text) IS 'fetches what is new from one source now. Call it outside a transaction block';
 
 CREATE PROCEDURE tco.ingest()
 	AS 'MODULE_PATHNAME', 'tco_ingest' LANGUAGE C;
-COMMENT ON PROCEDURE tco.ingest() IS 'sync every enabled source now, in turn; call it outside a transaction block';
+COMMENT ON PROCEDURE tco.ingest() IS
+	'fetches what is new from every enabled source now, one after another. Call it outside a transaction block';
 
 CREATE TYPE tco.check_source_result AS (item text, is_ok boolean, problem text, fix text);
-COMMENT ON TYPE tco.check_source_result IS 'one thing that a source needs';
+COMMENT ON TYPE tco.check_source_result IS 'a row of check_source(): the result of one check';
 COMMENT ON COLUMN tco.check_source_result.item IS 'what was checked, and what was seen';
-COMMENT ON COLUMN tco.check_source_result.is_ok IS 'whether all is well with it';
-COMMENT ON COLUMN tco.check_source_result.problem IS 'what is wrong';
-COMMENT ON COLUMN tco.check_source_result.fix IS 'what to do';
+COMMENT ON COLUMN tco.check_source_result.is_ok IS 'true if the check found no problem';
+COMMENT ON COLUMN tco.check_source_result.problem IS 'a description of the problem, if there is one';
+COMMENT ON COLUMN tco.check_source_result.fix IS 'how to fix the problem';
 
 CREATE FUNCTION tco.check_source(name text) RETURNS SETOF tco.check_source_result
 	AS 'MODULE_PATHNAME', 'tco_check_source' LANGUAGE C VOLATILE STRICT PARALLEL UNSAFE ROWS 10;
-COMMENT ON FUNCTION tco.check_source(text) IS 'ask a source what it can see, and say what is missing; stores nothing';
+COMMENT ON FUNCTION tco.check_source(text) IS
+	'tests a source''s access and data, and says what is missing and how to fix it. It stores nothing';

@@ -20,14 +20,14 @@ LEFT JOIN tco_internal.source_state t USING (name, started_at),
 	LATERAL (SELECT coalesce(l.status, CASE WHEN t.name IS NOT NULL AND (pg_is_in_recovery() OR tco_internal.is_syncing(t.name))
 		THEN 'running' ELSE 'interrupted' END)) r (status);
 COMMENT ON VIEW tco.source_run IS 'the last week''s syncs of each source';
-COMMENT ON COLUMN tco.source_run.source IS 'its name';
+COMMENT ON COLUMN tco.source_run.source IS 'the name of the source';
 COMMENT ON COLUMN tco.source_run.started_at IS 'when the sync began';
-COMMENT ON COLUMN tco.source_run.finished_at IS 'when it ended';
+COMMENT ON COLUMN tco.source_run.finished_at IS 'when the sync ended';
 COMMENT ON COLUMN tco.source_run.status IS 'ok, partial, failed, running or interrupted';
-COMMENT ON COLUMN tco.source_run.rows IS 'the rows that it stored';
-COMMENT ON COLUMN tco.source_run.requests IS 'its HTTP requests, retries included';
+COMMENT ON COLUMN tco.source_run.rows IS 'the number of rows that the sync stored';
+COMMENT ON COLUMN tco.source_run.requests IS 'the number of HTTP requests that it made, including retries';
 COMMENT ON COLUMN tco.source_run.problem IS 'what went wrong';
-COMMENT ON COLUMN tco.source_run.fix IS 'what to do';
+COMMENT ON COLUMN tco.source_run.fix IS 'how to fix the problem';
 
 CREATE VIEW tco_internal.source_trouble AS
 SELECT s.name, t.*
@@ -65,15 +65,16 @@ SELECT name AS source, kind, t.status, tco_internal.is_syncing(name) AS is_runni
 FROM tco_internal.source_schedule
 JOIN tco_internal.source_trouble t USING (name), tco_internal.worker_settings() w
 WHERE is_wanted;
-COMMENT ON VIEW tco.source_status IS 'how each source is doing, and what to do about it';
-COMMENT ON COLUMN tco.source_status.source IS 'its name';
-COMMENT ON COLUMN tco.source_status.kind IS 'its kind';
+COMMENT ON VIEW tco.source_status IS 'the state of each source, with any problem and its fix';
+COMMENT ON COLUMN tco.source_status.source IS 'the name of the source';
+COMMENT ON COLUMN tco.source_status.kind IS 'the kind of source, as in tco.source';
 COMMENT ON COLUMN tco.source_status.status IS
-	'ok, partial, failed or interrupted, as its last sync ended; or never, stale, waiting or disabled';
+	'how the last sync ended: ok, partial, failed or interrupted. Otherwise never if no sync has ended, stale if the last good '
+	'one is too old, waiting if no worker slot is free, or disabled';
 COMMENT ON COLUMN tco.source_status.is_running IS 'whether a sync is in progress';
 COMMENT ON COLUMN tco.source_status.started_at IS 'when its last sync began';
 COMMENT ON COLUMN tco.source_status.succeeded_at IS 'when its last good sync ended';
-COMMENT ON COLUMN tco.source_status.next_sync_at IS 'when the worker is to sync it; NULL if it will not';
+COMMENT ON COLUMN tco.source_status.next_sync_at IS 'when the background worker will next sync it; NULL if no sync is scheduled';
 COMMENT ON COLUMN tco.source_status.failures IS 'how many syncs in a row have failed or been interrupted';
-COMMENT ON COLUMN tco.source_status.problem IS 'what is wrong';
-COMMENT ON COLUMN tco.source_status.fix IS 'what to do';
+COMMENT ON COLUMN tco.source_status.problem IS 'a description of the problem, if there is one';
+COMMENT ON COLUMN tco.source_status.fix IS 'how to fix the problem';

@@ -24,7 +24,7 @@ CREATE TYPE tco.cluster (
 	RECEIVE = tco_internal.cluster_recv, SEND = tco_internal.cluster_send,
 	ALIGNMENT = int4, STORAGE = extended
 );
-COMMENT ON TYPE tco.cluster IS 'an owned cluster: its chips, capex, opex and power';
+COMMENT ON TYPE tco.cluster IS 'the definition of an owned cluster, as a JSON object: its chips, capex, opex and power';
 
 CREATE FUNCTION tco_internal.cluster_from_jsonb(jsonb) RETURNS tco.cluster
 	AS 'MODULE_PATHNAME', 'tco_cluster_from_jsonb' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;

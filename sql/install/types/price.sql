@@ -24,11 +24,11 @@ CREATE TYPE tco.price (
 	RECEIVE = tco_internal.price_recv, SEND = tco_internal.price_send,
 	ALIGNMENT = int4, STORAGE = main
 );
-COMMENT ON TYPE tco.price IS 'an exact amount of one currency for one unit';
+COMMENT ON TYPE tco.price IS 'an exact amount of one currency for one unit, such as 1.20 USD/chip-hour';
 
 CREATE FUNCTION tco.make_price(amount numeric, currency text, unit text) RETURNS tco.price
 	AS 'MODULE_PATHNAME', 'tco_make_price' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION tco.make_price(numeric, text, text) IS 'a price from its parts';
+COMMENT ON FUNCTION tco.make_price(numeric, text, text) IS 'builds a price from an amount, a currency code and a unit';
 
 CREATE FUNCTION tco.amount(p tco.price) RETURNS numeric
 	AS 'MODULE_PATHNAME', 'tco_amount' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
@@ -45,7 +45,7 @@ COMMENT ON FUNCTION tco.unit(tco.price) IS 'the unit of a price';
 CREATE FUNCTION tco.per(p tco.price, unit text) RETURNS tco.price
 	AS 'MODULE_PATHNAME', 'tco_per' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION tco.per(tco.price, text) IS
-	'a price for another unit of time, energy or tokens';
+	'converts a price to another unit of time, energy or tokens, such as from month to hour';
 
 CREATE FUNCTION tco.times(p tco.price, factor numeric) RETURNS tco.price
 	AS 'MODULE_PATHNAME', 'tco_price_times' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;

@@ -25,7 +25,8 @@ CREATE TYPE tco.price_catalog (
 	RECEIVE = tco_internal.price_catalog_recv, SEND = tco_internal.price_catalog_send,
 	ALIGNMENT = double, STORAGE = external
 );
-COMMENT ON TYPE tco.price_catalog IS 'an immutable set of dated offers';
+COMMENT ON TYPE tco.price_catalog IS
+	'an immutable set of offers. An offer is the price of one provider, region, accelerator and plan over a period';
 
 CREATE FUNCTION tco_internal.price_catalog_from_jsonb(jsonb) RETURNS tco.price_catalog
 	AS 'MODULE_PATHNAME', 'tco_catalog_from_jsonb' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
@@ -48,24 +49,33 @@ CREATE TYPE tco.offers_result AS (
 	valid_to timestamptz,
 	source text
 );
-COMMENT ON TYPE tco.offers_result IS 'a row of offers()';
+COMMENT ON TYPE tco.offers_result IS 'a row of offers(): one price and the period in which it applies';
+COMMENT ON COLUMN tco.offers_result.provider IS 'the provider that charges the price';
+COMMENT ON COLUMN tco.offers_result.region IS 'the region, or * for any region';
+COMMENT ON COLUMN tco.offers_result.accelerator IS 'the kind of chip, such as h100 or tpu-v6e';
+COMMENT ON COLUMN tco.offers_result.plan IS 'the pricing plan, such as on_demand, spot or commit_1y';
+COMMENT ON COLUMN tco.offers_result.price IS 'the price, with its currency and unit';
+COMMENT ON COLUMN tco.offers_result.valid_from IS 'when the price takes effect; NULL if it has always applied';
+COMMENT ON COLUMN tco.offers_result.valid_to IS 'when the price stops applying; NULL if it has no end';
+COMMENT ON COLUMN tco.offers_result.source IS 'where the price comes from';
 
 CREATE FUNCTION tco.offers(catalog tco.price_catalog) RETURNS SETOF tco.offers_result
 	AS 'MODULE_PATHNAME', 'tco_offers' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION tco.offers(tco.price_catalog) IS 'the offers of a catalog, by key and time';
+COMMENT ON FUNCTION tco.offers(tco.price_catalog) IS
+	'lists the offers of a catalog, ordered by provider, region, accelerator, plan and time';
 
 CREATE FUNCTION tco.price_at(
 	catalog tco.price_catalog, provider text, region text, accelerator text, plan text,
 	at timestamptz) RETURNS tco.price
 	AS 'MODULE_PATHNAME', 'tco_price_at' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION tco.price_at(tco.price_catalog, text, text, text, text, timestamptz) IS
-	'the price in force at a time, or NULL';
+	'looks up the price of a provider, region, accelerator and plan at a time; NULL if the catalog has none';
 
 CREATE FUNCTION tco.merge_catalogs(
 	a tco.price_catalog, b tco.price_catalog) RETURNS tco.price_catalog
 	AS 'MODULE_PATHNAME', 'tco_merge_catalogs' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
 COMMENT ON FUNCTION tco.merge_catalogs(tco.price_catalog, tco.price_catalog) IS
-	'a under b: b wins wherever and whenever it has an offer';
+	'combines two catalogs. Where both have an offer for the same chips and time, the offer of b applies';
 
 CREATE FUNCTION tco_internal.catalog_combine(internal, internal) RETURNS internal
 	AS 'MODULE_PATHNAME', 'tco_catalog_combine' LANGUAGE C IMMUTABLE PARALLEL SAFE;
@@ -101,7 +111,7 @@ CREATE AGGREGATE tco.catalog_agg(
 	SERIALFUNC = tco_internal.catalog_serialize, DESERIALFUNC = tco_internal.catalog_deserialize
 );
 COMMENT ON AGGREGATE tco.catalog_agg(text, text, text, text, tco.price, timestamptz, timestamptz) IS
-	'a catalog of the rows';
+	'builds a catalog from rows of offers';
 
 CREATE FUNCTION tco_internal.catalog_accum(
 	internal, text, text, text, text, tco.price, timestamptz, timestamptz, text) RETURNS internal
@@ -120,4 +130,4 @@ CREATE AGGREGATE tco.catalog_agg(
 );
 COMMENT ON AGGREGATE tco.catalog_agg(
 	text, text, text, text, tco.price, timestamptz, timestamptz, text) IS
-	'a catalog of the rows, with their sources';
+	'builds a catalog from rows of offers, and records where each price comes from';

@@ -39,21 +39,24 @@ CREATE TABLE tco.job (
 		WHEN chips >= 0 AND chips <= 1e9 AND chips_by_accelerator IS NULL THEN true
 		ELSE tco_internal.check_chips(chips, chips_by_accelerator) END)
 );
-COMMENT ON TABLE tco.job IS 'each attempt of each job; tco.report_job has its cost';
+COMMENT ON TABLE tco.job IS
+	'each attempt of each job. load_jobs() and Slurm sources fill this table; for another scheduler, insert the rows yourself. '
+	'tco.report_job has their cost';
 COMMENT ON COLUMN tco.job.cluster IS 'the name of a cluster, pool, cloud cluster or commitment';
-COMMENT ON COLUMN tco.job.job_id IS 'the scheduler''s id, as DCGM''s label hpc_job has it';
+COMMENT ON COLUMN tco.job.job_id IS 'the scheduler''s id for the job, as DCGM''s label hpc_job gives it';
 COMMENT ON COLUMN tco.job.submitted_at IS 'when this attempt entered the queue';
-COMMENT ON COLUMN tco.job.started_at IS 'when it got its chips; NULL if it never did';
-COMMENT ON COLUMN tco.job.ended_at IS 'when it gave them back; NULL while it runs';
-COMMENT ON COLUMN tco.job.team IS 'its account, which is its team unless a team rule says otherwise';
-COMMENT ON COLUMN tco.job.user_name IS 'who submitted it';
-COMMENT ON COLUMN tco.job.name IS 'what they called it';
-COMMENT ON COLUMN tco.job.state IS 'as Slurm has it: RUNNING, COMPLETED, FAILED, NODE_FAIL, PREEMPTED and so on';
+COMMENT ON COLUMN tco.job.started_at IS 'when the job got its chips; NULL if it never did';
+COMMENT ON COLUMN tco.job.ended_at IS 'when the job released its chips; NULL while it runs';
+COMMENT ON COLUMN tco.job.team IS 'the job''s account, which is its team unless a team rule says otherwise';
+COMMENT ON COLUMN tco.job.user_name IS 'the user who submitted the job';
+COMMENT ON COLUMN tco.job.name IS 'the name of the job';
+COMMENT ON COLUMN tco.job.state IS
+	'the job''s state in Slurm''s terms, such as RUNNING, COMPLETED, FAILED, NODE_FAIL or PREEMPTED';
 COMMENT ON COLUMN tco.job.accelerator IS 'the kind of chip; NULL if it is not known, or if there are several';
-COMMENT ON COLUMN tco.job.chips IS 'how many it held';
-COMMENT ON COLUMN tco.job.chips_by_accelerator IS 'if there are several kinds: how many of each';
-COMMENT ON COLUMN tco.job.seen_at IS 'when it was last known to run; without ended_at, it counts up to here';
-COMMENT ON COLUMN tco.job.alias IS 'the id that Slurm shows, if that differs: 8_0 for a task of an array';
+COMMENT ON COLUMN tco.job.chips IS 'the number of chips that the job held';
+COMMENT ON COLUMN tco.job.chips_by_accelerator IS 'the number of chips of each kind, if there are several kinds';
+COMMENT ON COLUMN tco.job.seen_at IS 'when the job was last known to run; a job without ended_at is counted up to this time';
+COMMENT ON COLUMN tco.job.alias IS 'the id that Slurm shows, if it differs from job_id, such as 8_0 for a task of an array';
 SELECT pg_catalog.pg_extension_config_dump('tco.job', '');
 
 CREATE FUNCTION tco_internal.length_class(length interval) RETURNS integer
@@ -76,10 +79,12 @@ CREATE TABLE tco.job_period (
 		AND tco_internal.check_day(tco_internal.utc_day(from_time), 'from_time')
 		AND tco_internal.check_day(tco_internal.utc_day(to_time), 'to_time'))
 );
-COMMENT ON TABLE tco.job_period IS 'when tco.job has every job of a cluster, so that chips without a job were unallocated';
-COMMENT ON COLUMN tco.job_period.cluster IS 'as in tco.job';
+COMMENT ON TABLE tco.job_period IS
+	'the periods for which tco.job has every job of a cluster. In them, chips without a job count as unallocated, and outside '
+	'them as unknown. load_jobs() and Slurm sources fill this table; for another scheduler, insert the rows yourself';
+COMMENT ON COLUMN tco.job_period.cluster IS 'the name of the cluster, as in tco.job';
 COMMENT ON COLUMN tco.job_period.from_time IS 'the start of the period; periods may overlap';
-COMMENT ON COLUMN tco.job_period.to_time IS 'its end';
+COMMENT ON COLUMN tco.job_period.to_time IS 'the end of the period';
 SELECT pg_catalog.pg_extension_config_dump('tco.job_period', '');
 
 CREATE FUNCTION tco_internal.add_job_period(cluster text, from_time timestamptz, to_time timestamptz) RETURNS void
@@ -117,18 +122,22 @@ CREATE TABLE tco.node_down (
 				concat_ws(', ', started_at, ended_at, seen_at), 'Leave ended_at NULL while the node is down.')
 		ELSE tco_internal.check_period(started_at, ended_at) AND tco_internal.check_chips(chips, chips_by_accelerator) END)
 );
-COMMENT ON TABLE tco.node_down IS 'when nodes had failed or were in maintenance';
-COMMENT ON COLUMN tco.node_down.cluster IS 'as in tco.job';
-COMMENT ON COLUMN tco.node_down.node IS 'its name; periods of one node that overlap count once';
-COMMENT ON COLUMN tco.node_down.started_at IS 'when it went down';
-COMMENT ON COLUMN tco.node_down.ended_at IS 'when it came back; NULL while it is down';
-COMMENT ON COLUMN tco.node_down.state IS 'as the scheduler has it, such as DOWN or DRAIN';
-COMMENT ON COLUMN tco.node_down.reason IS 'why';
+COMMENT ON TABLE tco.node_down IS
+	'the periods in which nodes had failed or were in maintenance. load_jobs() and Slurm and Prometheus sources fill this '
+	'table, and you may insert rows too';
+COMMENT ON COLUMN tco.node_down.cluster IS 'the name of the cluster, as in tco.job';
+COMMENT ON COLUMN tco.node_down.node IS 'the name of the node; overlapping periods of one node count once';
+COMMENT ON COLUMN tco.node_down.started_at IS 'when the node went down';
+COMMENT ON COLUMN tco.node_down.ended_at IS 'when the node came back; NULL while it is down';
+COMMENT ON COLUMN tco.node_down.state IS 'the node''s state in the scheduler''s terms, such as DOWN or DRAIN';
+COMMENT ON COLUMN tco.node_down.reason IS 'why the node was down';
 COMMENT ON COLUMN tco.node_down.accelerator IS 'the kind of chip; NULL if it is not known, or if there are several';
-COMMENT ON COLUMN tco.node_down.chips IS 'how many it has';
-COMMENT ON COLUMN tco.node_down.chips_by_accelerator IS 'if there are several kinds: how many of each';
-COMMENT ON COLUMN tco.node_down.seen_at IS 'when it was last known to be down; without ended_at, it counts up to here';
-COMMENT ON COLUMN tco.node_down.source IS 'the Prometheus source that saw it, whose readings count this time; else NULL';
+COMMENT ON COLUMN tco.node_down.chips IS 'the number of chips in the node';
+COMMENT ON COLUMN tco.node_down.chips_by_accelerator IS 'the number of chips of each kind, if there are several kinds';
+COMMENT ON COLUMN tco.node_down.seen_at IS
+	'when the node was last known to be down; a period without ended_at is counted up to this time';
+COMMENT ON COLUMN tco.node_down.source IS
+	'the Prometheus source that reported the period, whose readings already count the down time; otherwise NULL';
 SELECT pg_catalog.pg_extension_config_dump('tco.node_down', '');
 
 CREATE INDEX node_down_by_end ON tco.node_down (coalesce(ended_at, seen_at));

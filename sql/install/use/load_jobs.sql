@@ -10,16 +10,30 @@ CREATE TYPE tco.load_jobs_result AS (
 	node_events numeric,
 	down_chip_hours numeric
 );
-COMMENT ON TYPE tco.load_jobs_result IS 'what load_jobs() read';
+COMMENT ON TYPE tco.load_jobs_result IS 'the result of load_jobs()';
+COMMENT ON COLUMN tco.load_jobs_result.jobs IS
+	'the number of job attempts in the file that held GPUs, whether or not they were already stored';
+COMMENT ON COLUMN tco.load_jobs_result.chip_hours IS 'the GPU-hours of those attempts';
+COMMENT ON COLUMN tco.load_jobs_result.notes IS 'what the load assumed or left out';
+COMMENT ON COLUMN tco.load_jobs_result.from_time IS
+	'the start of the period for which the file has every job; NULL if there is no such period';
+COMMENT ON COLUMN tco.load_jobs_result.to_time IS 'the end of that period';
+COMMENT ON COLUMN tco.load_jobs_result.node_events IS 'the number of events in the file in which a node with GPUs was down';
+COMMENT ON COLUMN tco.load_jobs_result.down_chip_hours IS 'the GPU-hours of those events';
 
 CREATE FUNCTION tco.load_jobs(cluster text, path text, options jsonb = '{}') RETURNS tco.load_jobs_result
 	AS 'MODULE_PATHNAME', 'tco_load_jobs' LANGUAGE C VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION tco.load_jobs(text, text, jsonb) IS
-	'load Slurm''s jobs or node events from a file or folder on the server';
+	'loads Slurm''s jobs or node events from a file or folder on the server. The options from and to give the period that was '
+	'exported, and time_zone the zone of its local times. The option slurm_cluster picks one cluster from the file, '
+	'accelerators maps GRES types to tco''s names, and shards_per_chip says how many shards make a GPU. The option max_days '
+	'says when a running job without a time limit counts as lost. The options date_order, delimiter and encoding say how the '
+	'file is written';
 
 CREATE FUNCTION tco.load_jobs(cluster text, path oid, options jsonb = '{}') RETURNS tco.load_jobs_result
 	AS 'MODULE_PATHNAME', 'tco_load_jobs' LANGUAGE C VOLATILE PARALLEL UNSAFE;
-COMMENT ON FUNCTION tco.load_jobs(text, oid, jsonb) IS 'load Slurm''s jobs or node events from a large object';
+COMMENT ON FUNCTION tco.load_jobs(text, oid, jsonb) IS
+	'loads Slurm''s jobs or node events from a large object, with the same options as for a file';
 
 CREATE FUNCTION tco_internal.begin_jobs(cluster text) RETURNS boolean
 LANGUAGE sql VOLATILE PARALLEL UNSAFE
