@@ -41,20 +41,25 @@ FROM tco.report_advice ORDER BY name COLLATE "C";
 SAVEPOINT empty;
 
 -- Clusters. 36 months are 26,280 hours, so a chip that is always used saves 52,560 at a rent of 2.
-INSERT INTO tco.offer (provider, region, accelerator, plan, price) VALUES ('acme', '*', 'x1', 'on_demand', '2 USD/chip-hour');
 SELECT pg_temp.own('busy', 16, '10000 USD'), pg_temp.held('busy', 16, 8),			-- 10 x 52,560 - 360,000 = 165,600
 	pg_temp.own('empty', 16, '10000 USD'), pg_temp.held('empty', 0, 0),				-- 360,000
 	pg_temp.own('half down', 16, '10000 USD', '{"maintenance_downtime": 0.1}'),
 	pg_temp.held('half down', 4, 4, down => 8),										-- 360,000 - 4 x 52,560 = 149,760
 	pg_temp.own('unmeasured', 16, '10000 USD', '{"utilization": 0.01}'),
 	pg_temp.own('just measured', 16, '10000 USD'), pg_temp.held('just measured', 0, 0, 10),
-	pg_temp.own('no price', 16, '10000 USD', '{"accelerator": "x2"}'), pg_temp.held('no price', 1, 1),
+	pg_temp.own('no price', 16, '10000 USD', '{"accelerator": "a100"}'), pg_temp.held('no price', 1, 1),
 	pg_temp.own('no opex', 16, '0 USD', '{"opex": []}'), pg_temp.held('no opex', 1, 1),
 	pg_temp.own('too large', 16, '100000000000000 USD'), pg_temp.held('too large', 1, 1),
 	pg_temp.own('euros', 16, '10000 EUR', '{"currency": "EUR"}'), pg_temp.held('euros', 16, 16),
 	pg_temp.own('ordered', 16, '10000 USD', jsonb_build_object('in_service', pg_temp.ago(-30))),
 	pg_temp.own('considered', 16, '10000 USD', '{"in_service": null}'), pg_temp.own('gone', 16, '10000 USD') \g /dev/null
 UPDATE tco.named_cluster SET retired_on = current_date WHERE name = 'gone';
+
+-- Each gets a kind of chip of its own, so that none can take another's work.
+UPDATE tco.named_cluster SET definition = (definition::jsonb || jsonb_build_object('accelerator', replace(name, ' ', '')))::tco.cluster
+WHERE definition::jsonb ->> 'accelerator' = 'x1';
+INSERT INTO tco.offer (provider, region, accelerator, plan, price)
+SELECT 'acme', '*', replace(name, ' ', ''), 'on_demand', '2 USD/chip-hour' FROM tco.named_cluster;
 SELECT DISTINCT advice, reason FROM advice WHERE name <> 'ordered';
 CALL tco.refresh_reports();
 TABLE advice;
@@ -119,6 +124,47 @@ CALL tco.refresh_reports();
 SELECT advice, margin, reason FROM advice WHERE name = 'block';
 ROLLBACK TO empty;
 
+-- A block is worth renewing against the rent: 16 x 8,760 x (4 - 2) = 280,320.
+INSERT INTO tco.offer (provider, region, accelerator, plan, price) VALUES ('acme', '*', 'h100', 'on_demand', '4 USD/chip-hour');
+SELECT pg_temp.commit('block', 'acme', 'north', 16, '2 USD', 335), pg_temp.held('block', 16, 16) \g /dev/null
+CREATE TEMP VIEW joint AS SELECT name, advice, advised_chips, margin, regexp_replace(reason, '; (its use is even|the rent is)[^;]*(; if that[^;]*)?', '', 'g') AS reason
+FROM advice;
+SAVEPOINT block;
+
+-- But a cluster that is too empty to keep could do all of its work. Neither row may be followed alone.
+SELECT pg_temp.own('hall', 32, '20000 USD', '{"accelerator": "h100"}'), pg_temp.held('hall', 2, 2) \g /dev/null
+CALL tco.refresh_reports();
+TABLE joint;
+
+-- Two free chips save at most 2 x 8,760 x 4 = 70,080, so the renewal stands.
+UPDATE tco.cluster_use SET allocated_chip_hours = 30 WHERE cluster = 'hall';
+CALL tco.refresh_reports();
+TABLE joint;
+ROLLBACK TO block;
+
+-- A longer commitment whose use is unknown may be empty. Once it is known to be, the block lapses.
+SELECT pg_temp.commit('big', 'acme', 'north', 64, '2 USD', 1000) \g /dev/null
+CALL tco.refresh_reports();
+TABLE joint;
+SELECT pg_temp.held('big', 1, 1) \g /dev/null
+CALL tco.refresh_reports();
+TABLE joint;
+
+-- At another provider, the work may or may not be able to move.
+UPDATE tco.commitment SET provider = 'other' WHERE name = 'big';
+CALL tco.refresh_reports();
+TABLE joint;
+ROLLBACK TO block;
+
+-- A cluster's free chips could also replace what is rented on demand.
+DELETE FROM tco.cluster_use;
+DELETE FROM tco.commitment;
+SELECT pg_temp.own('hall', 32, '20000 USD', '{"accelerator": "h100"}'), pg_temp.held('hall', 2, 2),
+	pg_temp.bill('aws', pg_temp.billed('us-east-1', 1, 1, 4)) \g /dev/null
+CALL tco.refresh_reports();
+TABLE joint;
+ROLLBACK TO empty;
+
 -- On a bill, one region runs 24 chips at the peak and 16 otherwise, and another always 8.
 INSERT INTO tco.offer (provider, region, accelerator, plan, price) VALUES
 	('aws', '*', 'h100', 'on_demand', '4 USD/chip-hour'), ('aws', '*', 'h100', 'commit_6m', '2 USD/chip-hour');
@@ -128,6 +174,8 @@ SAVEPOINT priced;
 SELECT pg_temp.bill('aws', pg_temp.billed('us-east-1', 3, 2, 4) || E'\n' || pg_temp.billed('us-west-2', 1, 1, 4));
 SELECT region, status, hours, existing_chips, chips, chips = want AND saving = want * 720 * 2 AS ok
 FROM (VALUES ('us-east-1', 16), ('us-west-2', 8), ('*', 24)) t (region, want), pg_temp.more(region);
+SELECT region, options, reason ~ 'daily bill' AS warns
+FROM unnest('{us-east-1, us-west-2}'::text[]) region, (VALUES ('{}'::jsonb), ('{"existing_chips": 0}')) t (options), pg_temp.more(region, options);
 SELECT chips, saving, is_best FROM tco.measured_commitment_curve('aws', 'h100', 'us-east-1', 'commit_6m', pg_temp.ago(30), pg_temp.ago(0), '{"slice": 8}');
 SELECT provider, cardinality(d) AS hours, d[6:7] FROM unnest('{aws, gcp}'::text[]) provider,
 	tco.hourly_demand('h100', options => jsonb_build_object('provider', provider)) d;
@@ -142,7 +190,12 @@ ROLLBACK TO priced;
 -- 8 of the 16 steady chips run on a commitment that only the bill shows.
 SELECT pg_temp.bill('aws', pg_temp.billed('us-east-1', 2, 1, 4) || E'\n' || pg_temp.billed('us-east-1', 1, 1, 2, 'ri-1'));
 SELECT existing_chips AS "0", chips AS "8" FROM pg_temp.more('us-east-1');
+CALL tco.refresh_reports();
+SELECT name, chips, advice, reason FROM tco.report_advice;
+SELECT tco.existing_capacity('{"h100": 1}'), tco.hourly_demand('h10');
 SELECT pg_temp.commit('entered', 'aws', 'us-east-1', 8, '2 USD', 335) \g /dev/null
+CALL tco.refresh_reports();
+SELECT name, chips, advice FROM tco.report_advice;
 SELECT existing_chips AS "8", chips AS "8" FROM pg_temp.more('us-east-1');
 ROLLBACK TO priced;
 

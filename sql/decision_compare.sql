@@ -155,6 +155,30 @@ SELECT story, c.verdicts, c.reason, s.status, m.figures FROM key, LATERAL (VALUE
 	LATERAL (SELECT max(status) AS status FROM tco.switching_values(demand, list, options)) s,
 	LATERAL (SELECT count(cost_p50) AS figures FROM tco.simulate(demand, list, '{}', options || '{"cases": 1}')) m;
 
+-- A null figure leaves its choice out, unless an option sets it. The winner names any other null.
+SELECT story, c.name, c.verdict, c.reason FROM (VALUES
+	('speed', '{"speed": null}'::jsonb, '{}'::jsonb), ('with a rate', '{"speed": null}', '{"x.rate": 1}'),
+	('with a speed', '{"speed": null}', '{"x.speed": 0.5}'), ('setup', '{"setup": null}', '{}'), ('upkeep', '{"monthly_upkeep": null}', '{}'),
+	('options', '{}', '{"existing": null, "annual_rate": null}'),
+	('lead time', '{"rent": null, "commit": "3 USD/chip-hour", "term": "18 months", "lead_time": null}', '{}'),
+	('cluster', '{"rent": null, "buy": {"accelerator": "x", "count": 1, "capex": null, "opex": [{"price": "1 USD/chip-hour"}]}}', '{}')) t (story, more, options),
+	tco.compare_options('{100}', jsonb_build_array('{"name": "od", "rent": "4 USD/chip-hour"}'::jsonb,
+		'{"name": "x", "rent": "2.7 USD/chip-hour"}' || more), options) c
+WHERE verdict IS DISTINCT FROM 'loses';
+
+-- Over 36 months, 2y rents its last year: 876,000 x (2 + 2 + 4), against 876,000 x 3 x 2.6. Over 48 it wins. At 2.7 it never would.
+SELECT options, name, verdict, present_cost, reason
+FROM (VALUES ('{}'::jsonb), ('{"horizon": "48 months"}'), ('{"2y.rate": 2.7}'), ('{"horizon": "1 year"}')) t (options),
+	tco.compare_options('{100}', '[{"name": "od", "rent": "4 USD/chip-hour"}, {"name": "1y", "commit": "2.6 USD/chip-hour", "term": "1 year"},
+		{"name": "2y", "commit": "2 USD/chip-hour", "term": "2 years"}]', options)
+WHERE verdict <> 'loses';
+SELECT plan, reason FROM tco.buy_or_rent('{"accelerator": "x", "count": 100, "opex": [{"price": "9 USD/chip-hour"}]}', '[]', 'p', 'r', 1,
+	options => '{"on_demand_rate": 4, "commit_1y_rate": 2.6, "commit_2y_rate": 2}') WHERE verdict = 'wins';
+
+-- A contract may have one price for all of its chips: 12 x 100,000, and 30 more chips for 8,760 hours at 4, are 2,251,200.
+SELECT present_cost FROM key, tco.compare_options('{100}',
+	jsonb_build_array(choices -> 0, '{"name": "x", "commit": "100000 USD/month", "chips": 70, "term": "1 year"}'::jsonb), year) WHERE name = 'x';
+
 CREATE FUNCTION pg_temp.add(choice jsonb, options jsonb = '{}') RETURNS bigint LANGUAGE sql
 AS $$SELECT count(*) FROM key, tco.compare_options('{1}', choices || choice, options)$$;
 SELECT pg_temp.errors_of(
@@ -170,7 +194,9 @@ SELECT pg_temp.errors_of(
 	$$pg_temp.add('{"name": "x", "commit": "1 USD/chip-hour", "term": "1 year", "lead_time": "3 years"}')$$,
 	$$pg_temp.add('{"name": "x", "rent": "1 USD/chip-hour", "term": "1 year"}')$$,
 	$$pg_temp.add('{"name": "x", "rent": "1 USD/chip-hour", "setup": -1}')$$,
+	$$pg_temp.add('{"name": "x", "commit": "1 USD/month", "term": "1 year"}')$$,
 	$$pg_temp.add('{"name": "x", "buy": 5}')$$,
+	$$pg_temp.add('{"name": "x", "buy": "hall"}')$$,
 	$$pg_temp.add('{"name": "renew", "rent": "1 USD/chip-hour"}')$$,
 	$$pg_temp.add('{"rent": "1 USD/chip-hour"}')$$,
 	$$pg_temp.add('[]', '{"renew.sped": 1}')$$,
@@ -178,6 +204,7 @@ SELECT pg_temp.errors_of(
 	$$pg_temp.add('[]', '{"power_price": 1}')$$,
 	$$pg_temp.add('[]', '{"existing": [{"chips": 1, "to_month": 1.5}]}')$$,
 	$$pg_temp.add('[]', '{"existing": [{"chips": 1, "from_month": 2, "to_month": 1}]}')$$,
+	$$pg_temp.add('[]', '{"existing": [{"chips": 1, "speed": null}]}')$$,
 	$$pg_temp.add('[]', '7')$$,
 	$$tco.compare_options('{1}', '[]')$$,
 	$$tco.compare_options('{1}', to_jsonb(array_fill(0, '{51}')))$$,

@@ -39,6 +39,8 @@ SET LOCAL timezone = 'Pacific/Kiritimati';
 SELECT retire_on AS "2027-01-31" FROM pg_temp.ask(0, at => '2027-01-31 23:00+00');
 SET LOCAL timezone = UTC;
 SELECT pg_temp.ask(NULL) IS NULL AS null_gives_null;
+SELECT reason FROM pg_temp.ask(0.5, options => '{"freed_value": null}');
+SELECT pg_temp.errors_of($$pg_temp.ask(0.5, options => '{"speed": null}')$$);
 
 -- Brute force: for each month of retirement, every payment is listed and discounted, in floating point.
 CREATE TEMP TABLE q AS

@@ -218,6 +218,16 @@ tco_object_get(TcoObject object, const char *key)
 	return value != NULL && value->type != jbvNull ? value : NULL;
 }
 
+/* Is a key there with a JSON null? */
+bool
+tco_object_is_null(TcoObject object, const char *key)
+{
+	JsonbValue *value =
+		getKeyJsonValueFromContainer(object.container, key, (int) strlen(key), NULL);
+
+	return value != NULL && value->type == jbvNull;
+}
+
 /* Insist on a key; the example is a JSON value for it. */
 void
 tco_object_require(TcoObject object, const char *key, const char *example)

@@ -27,6 +27,7 @@ extern TcoObject tco_object_open(JsonbValue *value, const char *path, const char
 extern TcoObject tco_options_open(Jsonb *options, const char *const *keys);
 extern char *tco_object_path(TcoObject object, const char *key);
 extern JsonbValue *tco_object_get(TcoObject object, const char *key);
+extern bool tco_object_is_null(TcoObject object, const char *key);
 extern void tco_object_require(TcoObject object, const char *key, const char *example);
 extern Numeric tco_object_number(TcoObject object, const char *key, TcoRange range,
 								 Numeric fallback);

@@ -4,9 +4,10 @@
 CREATE TYPE tco_internal.advice_row AS (
 	kind text, name text, accelerator text, chips numeric, advice text, advised_chips numeric, due_on date, margin numeric,
 	months numeric, currency text, utilization numeric, rent numeric, rent_basis text, rent_provider text, measured_days numeric,
-	last_measured_on date, reason text
+	last_measured_on date, reason text, busy numeric, free numeric, taken_as_full numeric
 );
-COMMENT ON TYPE tco_internal.advice_row IS 'a row of report_advice';
+COMMENT ON TYPE tco_internal.advice_row IS
+	'a row of report_advice, with the mean chips that it works and has free, and the unmeasured ones that it takes to be full';
 
 CREATE FUNCTION tco_internal.advice_since() RETURNS date
 LANGUAGE sql STABLE PARALLEL SAFE

@@ -19,10 +19,11 @@ COMMENT ON FUNCTION tco_internal.try_keep_or_retire(tco.cluster, numeric, text, 
 	'keep_or_retire() for a used share of all hours; for a bad value, only a reason';
 
 CREATE FUNCTION tco_internal.layer_use(in_pool text, chip text, below numeric, chips numeric,
-	OUT hours numeric, OUT last_day date, OUT share numeric, OUT utilization numeric)
+	OUT hours numeric, OUT last_day date, OUT share numeric, OUT utilization numeric, OUT free numeric)
 LANGUAGE sql STABLE STRICT PARALLEL SAFE
 BEGIN ATOMIC
-	SELECT count(*), max(day), tco_internal.ratio(sum(work), count(*) * chips), tco_internal.ratio(sum(work), sum(up) * chips)
+	SELECT count(*), max(day), tco_internal.ratio(sum(work), count(*) * chips), tco_internal.ratio(sum(work), sum(up) * chips),
+		tco_internal.ratio(sum(up) * chips - sum(work), count(*))
 	FROM (
 		SELECT day, up, least(greatest(held - below * up, 0), chips * up) AS work
 		FROM (
@@ -37,7 +38,7 @@ COMMENT ON FUNCTION tco_internal.layer_use(text, text, numeric, numeric) IS
 
 /*
  * The work of a retired member would first go to its pool's free chips. So the members are filled in the order of what a
- * chip costs to keep, and each is judged on the work that is left for it. Then all of the advice can be followed together.
+ * chip costs to keep, and each is judged on the work that is left for it.
  */
 CREATE FUNCTION tco_internal.cluster_advice(rents tco_internal.going_rent[]) RETURNS SETOF tco_internal.advice_row
 LANGUAGE sql STABLE STRICT PARALLEL UNSAFE ROWS 10
@@ -58,9 +59,11 @@ BEGIN ATOMIC
 		div(u.hours, 24), u.last_day,
 		coalesce(p.problem, CASE WHEN k.verdict IS NULL THEN k.reason END, concat_ws('; ', k.reason, r.note,
 			CASE WHEN c.below > 0 THEN format('it gets only the work that %s other chips of pool %s leave', c.below, c.pool) END,
-			'it is already set to retire on ' || to_char(c.retired_on::timestamp, 'YYYY-MM-DD')))
+			'it is already set to retire on ' || to_char(c.retired_on::timestamp, 'YYYY-MM-DD'))),
+		m.busy, m.free, 0
 	FROM layer c
-	LEFT JOIN LATERAL tco_internal.layer_use(CASE WHEN c.is_serving THEN c.pool END, c.accelerator, c.below, c.chips) u ON true,
+	LEFT JOIN LATERAL tco_internal.layer_use(CASE WHEN c.is_serving THEN c.pool END, c.accelerator, c.below, c.chips) u ON true
+	LEFT JOIN LATERAL (SELECT u.share * c.chips, u.free WHERE tco_internal.lack_of_use(u.hours, u.last_day) IS NULL) m (busy, free) ON true,
 		tco_internal.choose_rent(rents, c.accelerator, NULL, NULL, c.currency) r,
 		coalesce(
 			CASE WHEN NOT c.is_serving THEN 'it is not in service until ' || to_char(c.in_service::timestamp, 'YYYY-MM-DD') END,

@@ -79,8 +79,22 @@ RETURN ARRAY(
 	FROM unnest(use) u
 	LEFT JOIN unnest(held) h ON coalesce(h.region, '*') = coalesce(u.region, '*'),
 		LATERAL (SELECT u.chips + least(u.unreported, coalesce(h.chips, 0))) w (wanted),
-		greatest(wanted - CASE WHEN h.region IS NULL THEN 0 ELSE h.chips END, 0) excess
+		LATERAL (SELECT greatest(wanted - CASE WHEN h.region IS NULL THEN 0 ELSE h.chips END, 0)) e (excess)
 	GROUP BY u.hour
 	ORDER BY u.hour);
 COMMENT ON FUNCTION tco_internal.commitment_demand(tco_internal.coverable_hour[], tco_internal.held_chip[], text) IS
 	'the chips in each hour that existing_chips() and a further commitment would serve';
+
+-- A bill with daily rows spreads each day's use evenly, so the idle hours in which a commitment loses cannot be seen.
+CREATE FUNCTION tco_internal.even_use_note(use tco_internal.coverable_hour[]) RETURNS text
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT 'its use is even within each day; if that comes from a daily bill, the saving may be less'
+	FROM (
+		SELECT region, count(*) = 24 AND max(chips) - min(chips) <= 0.001 AS is_even
+		FROM unnest(use) GROUP BY region, date_bin('1 day', hour, '2000-01-01 00:00Z') HAVING max(chips) > 0) d
+	GROUP BY region HAVING 2 * count(*) FILTER (WHERE is_even) > count(*)
+	LIMIT 1;
+END;
+COMMENT ON FUNCTION tco_internal.even_use_note(tco_internal.coverable_hour[]) IS
+	'a caveat if some region''s use is the same in all hours of most days, or NULL';

@@ -72,6 +72,20 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION tco_internal.held_capacity() IS 'the working chips of each cluster and commitment, and when they are held';
 
+CREATE FUNCTION tco_internal.unlisted_commitments(at timestamptz)
+RETURNS TABLE (name text, accelerator text, currency text, chips numeric, last_day date)
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 5
+BEGIN ATOMIC
+	SELECT name, accelerator, currency, round(max(chip_hours) / 24), max(day)
+	FROM (
+		SELECT name, accelerator, currency, day, sum(chip_hours) AS chip_hours
+		FROM tco_internal.daily_commitment, tco_internal.utc_day(least(at, now())) today
+		WHERE NOT is_listed AND accelerator IS NOT NULL AND day >= today - 45 AND day <= today
+		GROUP BY name, accelerator, currency, day) d
+	GROUP BY name, accelerator, currency;
+END;
+COMMENT ON FUNCTION tco_internal.unlisted_commitments(timestamptz) IS 'the commitments for chips that only a bill shows, in the 45 days before a time';
+
 CREATE FUNCTION tco.existing_capacity(speeds jsonb, at timestamptz = now()) RETURNS jsonb
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -95,6 +109,13 @@ BEGIN
 	IF unknown IS NOT NULL THEN
 		RAISE WARNING 'no cluster or commitment has the accelerator %', unknown
 			USING HINT = 'Spell it as tco.named_cluster or tco.commitment does.';
+	END IF;
+
+	SELECT string_agg(DISTINCT name, ', ') INTO unknown FROM tco_internal.unlisted_commitments(at)
+	WHERE accelerator IN (SELECT tco_internal.folded(jsonb_object_keys(speeds)));
+	IF unknown IS NOT NULL THEN
+		RAISE WARNING 'commitments that only a bill shows are not counted: %', unknown
+			USING HINT = 'A bill does not say when they end. Add them to tco.commitment.';
 	END IF;
 
 	RETURN (

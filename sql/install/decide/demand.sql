@@ -130,16 +130,29 @@ $$;
 COMMENT ON FUNCTION tco_internal.known_use(text, text, text, text, tstzmultirange, text, boolean) IS
 	'the chips in use in each known hour of a period, in one or more rows an hour';
 
+CREATE FUNCTION tco_internal.is_known_accelerator(chip text) RETURNS boolean
+LANGUAGE sql STABLE STRICT PARALLEL SAFE
+RETURN chip IN (
+	SELECT accelerator FROM tco_internal.cluster_period
+	UNION ALL SELECT accelerator FROM tco_internal.commitments()
+	UNION ALL SELECT accelerator FROM tco_internal.cloud_clusters()
+	UNION ALL SELECT accelerator FROM tco.list_price
+	UNION ALL SELECT accelerator FROM tco_internal.tpu
+	UNION ALL SELECT accelerator FROM tco_internal.counted_row WHERE accelerator = chip AND chip_hours > 0) IS TRUE;
+COMMENT ON FUNCTION tco_internal.is_known_accelerator(text) IS 'whether anything has an accelerator of that name';
+
 CREATE FUNCTION tco.hourly_demand(
 	accelerator text, from_time timestamptz = now() - interval '8760 hours', to_time timestamptz = now(),
 	options jsonb = '{}') RETURNS numeric[]
 LANGUAGE plpgsql STABLE STRICT PARALLEL RESTRICTED SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
 	keys CONSTANT text[] := '{measure, provider, region, cluster, unreported}';
+	chip text := tco_internal.folded(accelerator);
+	demand numeric[];
 BEGIN
-	RETURN ARRAY(
+	demand := ARRAY(
 		SELECT trim_scale(sum(chips))
-		FROM tco_internal.known_use(tco_internal.folded(accelerator),
+		FROM tco_internal.known_use(chip,
 			tco_internal.folded(tco_internal.option_text(options, keys, 'provider')),
 			tco_internal.folded(tco_internal.option_text(options, keys, 'region')),
 			tco_internal.option_text(options, keys, 'cluster'), multirange(tco_internal.hours_starting(from_time, to_time)),
@@ -148,6 +161,11 @@ BEGIN
 				coalesce(tco_internal.option_text(options, keys, 'unreported'), 'skip'), 'options.unreported', '{skip, zero}'))
 		GROUP BY hour
 		ORDER BY hour);
+	IF demand = '{}' AND NOT tco_internal.is_known_accelerator(chip) THEN
+		RAISE WARNING 'no cluster, commitment, bill or list price has the accelerator %', accelerator
+			USING HINT = 'Spell it as tco.ledger does.';
+	END IF;
+	RETURN demand;
 END
 $$;
 COMMENT ON FUNCTION tco.hourly_demand(text, timestamptz, timestamptz, jsonb) IS

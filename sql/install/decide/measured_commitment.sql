@@ -21,7 +21,7 @@ COMMENT ON FUNCTION tco_internal.catalog_for(text, text) IS 'the part of tco.cat
 
 CREATE FUNCTION tco_internal.measured_question(
 	provider text, accelerator text, region text, plan text, period tstzrange, at timestamptz, options jsonb,
-	OUT demand numeric[], OUT on_demand_rate tco.price, OUT committed_rate tco.price, OUT existing_chips numeric)
+	OUT demand numeric[], OUT on_demand_rate tco.price, OUT committed_rate tco.price, OUT existing_chips numeric, OUT even_note text)
 LANGUAGE plpgsql STABLE STRICT PARALLEL RESTRICTED SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
 	seller text := tco_internal.folded(provider);
@@ -41,13 +41,16 @@ BEGIN
 
 	-- A number of existing chips in the options stands for all commitments, so the demand stays as it was measured.
 	IF options ->> 'existing_chips' IS NOT NULL THEN
-		demand := ARRAY(
-			SELECT trim_scale(sum(chips)) FROM tco_internal.known_use(chip, seller, in_region, NULL, multirange(period), 'coverable', false)
-			GROUP BY hour ORDER BY hour);
+		use := ARRAY(
+			SELECT (u.hour, u.region, sum(u.chips), 0)::tco_internal.coverable_hour
+			FROM tco_internal.known_use(chip, seller, in_region, NULL, multirange(period), 'coverable', false) u GROUP BY u.hour, u.region);
+		demand := ARRAY(SELECT trim_scale(sum(chips)) FROM unnest(use) GROUP BY hour ORDER BY hour);
+		even_note := tco_internal.even_use_note(use);
 		RETURN;
 	END IF;
 
 	use := tco_internal.coverable_use(seller, chip, in_region, period);
+	even_note := tco_internal.even_use_note(use);
 	IF in_region IS NOT NULL AND EXISTS (SELECT FROM unnest(held) h WHERE h.region IS NULL) THEN
 		use := use || ARRAY(
 			SELECT u FROM unnest(tco_internal.coverable_use(seller, chip, NULL, period)) u
@@ -78,7 +81,8 @@ CREATE FUNCTION tco.measured_commitment_advice(
 	options jsonb = '{}') RETURNS tco.commitment_advice_result
 LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED
 BEGIN ATOMIC
-	SELECT r.*
+	SELECT r.status, r.chips, r.cost, r.on_demand_cost, r.saving, r.backtest_chips, r.backtest_on_demand_cost, r.backtest_saving,
+		r.hours, r.existing_chips, r.currency, concat_ws('; ', r.reason, CASE WHEN r.saving > 0 THEN q.even_note END)
 	FROM tco_internal.measured_question(provider, accelerator, region, plan,
 			tco_internal.hours_starting(from_time, to_time), to_time, options) q,
 		tco_internal.commitment_advice(q.demand, q.on_demand_rate, q.committed_rate, options, q.existing_chips) r;

@@ -14,38 +14,40 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION tco_internal.watched_hours(tco.commitment) IS 'the recent hours in which the use of a commitment''s kind of chips is known';
 
--- The commitments that outlast it are filled first. Then all of the advice can be followed together.
+-- The commitments that outlast it are filled first, so that the same work does not renew two of them.
 CREATE FUNCTION tco_internal.renewal_demand(c tco.commitment, OUT demand numeric[], OUT last_day date, OUT existing numeric,
-	OUT is_flat boolean)
+	OUT taken_as_full numeric, OUT even_note text)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
 	seller text := tco_internal.folded(c.provider);
 	chip text := tco_internal.folded(c.accelerator);
 	in_region text := nullif(tco_internal.folded(c.region), '*');
 	staying tco_internal.held_chip[] := tco_internal.held_chips(seller, chip, in_region, c.ends_at, c.name);
+	spans_regions boolean := in_region IS NULL OR tco_internal.existing_chips(staying, NULL) > 0;
 	hours timestamptz[] := ARRAY(SELECT tco_internal.watched_hours(c));
-	watched tstzmultirange := (SELECT range_agg(tstzrange(h, h + interval '1 hour')) FROM unnest(hours) h);
 	use tco_internal.coverable_hour[];
 BEGIN
 	use := ARRAY(
 		WITH recent AS MATERIALIZED (
-			SELECT *, tco_internal.listed_chips(seller, chip, region, day) AS listed
+			SELECT *, tco_internal.midnight(day) AS first_hour, tco_internal.listed_chips(seller, chip, region, day) AS listed
 			FROM tco_internal.daily_demand
 			WHERE day >= tco_internal.advice_since() AND pool IS NULL AND provider = seller AND accelerator = chip
-				AND (in_region IS NULL OR region = in_region OR tco_internal.existing_chips(staying, NULL) > 0)
+				AND (spans_regions OR region = in_region)
 		)
-		SELECT (hour, d.region, tco_internal.beyond_unlisted(coalesce(h.held, 0), coalesce(h.committed, 0), listed),
-			coalesce(h.unreported, 0))::tco_internal.coverable_hour
-		FROM recent d, unnest(d.held, d.committed, d.unreported) WITH ORDINALITY h (held, committed, unreported, n),
-			LATERAL (SELECT tco_internal.midnight(d.day) + (n - 1) * interval '1 hour') t (hour)
-		WHERE watched @> hour
-		UNION ALL
-		SELECT (unnest(hours), in_region, 0, 0)::tco_internal.coverable_hour);
+		SELECT (hour, CASE WHEN listed IS NULL THEN in_region ELSE u.region END,
+			tco_internal.beyond_unlisted(coalesce(held, 0), coalesce(committed, 0), coalesce(listed, 0)),
+			coalesce(unreported, 0))::tco_internal.coverable_hour
+		FROM unnest(hours) hour
+		LEFT JOIN (
+			SELECT d.first_hour + (n - 1) * interval '1 hour' AS hour, d.region, d.listed, h.*
+			FROM recent d, unnest(d.held, d.committed, d.unreported) WITH ORDINALITY h (held, committed, unreported, n)) u USING (hour));
 	existing := tco_internal.existing_chips(staying, in_region);
 	last_day := (SELECT tco_internal.utc_day(max(h)) FROM unnest(hours) h);
-	is_flat := NOT EXISTS (
-		SELECT FROM (SELECT hour, sum(chips) AS chips FROM unnest(use) GROUP BY hour) u
-		GROUP BY tco_internal.utc_day(hour) HAVING max(chips) - min(chips) > 0.001);
+	even_note := tco_internal.even_use_note(use);
+	taken_as_full := (
+		SELECT tco_internal.ratio(coalesce(sum(least(u.unreported, h.chips)), 0), cardinality(hours))
+		FROM unnest(use) u JOIN unnest(staying) h ON coalesce(h.region, '*') = coalesce(u.region, '*')
+		WHERE u.unreported > 0 AND (h.region = in_region) IS NOT FALSE);
 	demand := ARRAY(
 		SELECT least(greatest(d - existing, 0), c.chips)
 		FROM unnest(tco_internal.commitment_demand(use, staying, in_region)) WITH ORDINALITY t (d, n) ORDER BY n);
@@ -80,8 +82,9 @@ BEGIN ATOMIC
 				WHEN 'lapse' THEN format('renting costs %s %s less in a term than renewing its %s chips at %s, and no smaller number saves',
 					round(m.margin, 2), t.currency, c.chips, trim_scale(round(own_rate, 4)))
 				ELSE 'its demand has changed too much to size a renewal: ' || a.reason END,
-			CASE WHEN d.is_flat AND v.advice = 'renew' THEN 'its use is even within each day; if that comes from a daily bill, the saving may be less' END,
-			r.note, CASE WHEN d.existing > 0 THEN format('it gets only the work that %s other committed chips leave', d.existing) END))
+			CASE WHEN v.advice = 'renew' THEN d.even_note END,
+			r.note, CASE WHEN d.existing > 0 THEN format('it gets only the work that %s other committed chips leave', d.existing) END)),
+		tco_internal.ratio(u.used, u.hours), NULL::numeric, d.taken_as_full
 	FROM tco.commitment c, tco_internal.renewal_demand(c) d, tco_internal.committed_rate(c) own_rate,
 		LATERAL (SELECT tco.currency(c.rate), extract(epoch FROM c.ends_at - c.starts_at) / 3600) t (currency, term_hours),
 		LATERAL (SELECT count(*), sum(n) FROM unnest(d.demand) n) u (hours, used),

@@ -4,15 +4,25 @@
 CREATE FUNCTION tco_private.advice() RETURNS SETOF tco_internal.advice_row
 LANGUAGE sql STABLE PARALLEL UNSAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off ROWS 20
 BEGIN ATOMIC
-	WITH market AS MATERIALIZED (SELECT ARRAY(SELECT r FROM tco_internal.going_rent r) AS rents)
-	SELECT a.* FROM market, tco_internal.cluster_advice(rents) a
+	WITH market AS MATERIALIZED (
+		SELECT ARRAY(SELECT r FROM tco_internal.going_rent r) AS rents
+	), alone AS MATERIALIZED (
+		SELECT ARRAY(SELECT tco_internal.cluster_advice(rents) UNION ALL SELECT tco_internal.renewal_advice(rents)) AS advice FROM market
+	), estate AS MATERIALIZED (
+		SELECT advice, ARRAY(SELECT tco_internal.holdings(advice)) AS holdings FROM alone
+	)
+	SELECT j.* FROM estate e, unnest(e.advice) a, tco_internal.joint_advice(a, e.holdings) j
 	UNION ALL
-	SELECT a.* FROM market, tco_internal.renewal_advice(rents) a;
+	SELECT 'commitment', name, accelerator, chips, 'unknown', NULL, NULL, NULL, NULL, currency, NULL, NULL, NULL, NULL, NULL, last_day,
+		'only the bill shows it, so its end is unknown; add it to tco.commitment', NULL, NULL, NULL
+	FROM tco_internal.unlisted_commitments(now());
 END;
 COMMENT ON FUNCTION tco_private.advice() IS 'the rows of report_advice, for a role that may read only that view';
 
 CREATE VIEW tco.report_advice WITH (security_barrier) AS
-SELECT * FROM tco_private.advice() WHERE tco_internal.sees_all_teams();
+SELECT kind, name, accelerator, chips, advice, advised_chips, due_on, margin, months, currency, utilization, rent, rent_basis, rent_provider,
+	measured_days, last_measured_on, reason
+FROM tco_private.advice() WHERE tco_internal.sees_all_teams();
 COMMENT ON VIEW tco.report_advice IS
 	'whether to keep each owned cluster and to renew each commitment that ends within a year, from the use and rent of the last 90 days';
 COMMENT ON COLUMN tco.report_advice.kind IS 'cluster or commitment';
@@ -20,7 +30,7 @@ COMMENT ON COLUMN tco.report_advice.name IS 'its name';
 COMMENT ON COLUMN tco.report_advice.accelerator IS 'the kind of chip';
 COMMENT ON COLUMN tco.report_advice.chips IS 'how many it has today';
 COMMENT ON COLUMN tco.report_advice.advice IS
-	'keep or retire for a cluster; renew, lapse, or review if the backtest failed, for a commitment; or unknown';
+	'keep or retire for a cluster; renew or lapse for a commitment; review if the backtest failed or other chips may reverse it; or unknown';
 COMMENT ON COLUMN tco.report_advice.advised_chips IS 'how many of its chips to keep or renew; NULL for review and unknown';
 COMMENT ON COLUMN tco.report_advice.due_on IS 'the day when the commitment ends, or the best day to retire the cluster if that is within 36 months';
 COMMENT ON COLUMN tco.report_advice.margin IS

@@ -46,6 +46,8 @@ BEGIN ATOMIC
 		CASE basis WHEN 'paid' THEN format('the rent is what %s billed on demand', provider)
 			ELSE format('the rent is %s from %s, not one that was paid', CASE basis WHEN 'list' THEN 'a list price' ELSE 'an offer' END, provider) END,
 		CASE WHEN basis IS NULL THEN format('no bill or catalog has an on-demand price for %s; add one to tco.offer', chip)
+				|| coalesce((SELECT ', or name the accelerator as the list prices do: ' || string_agg(DISTINCT l.accelerator COLLATE "C", ', ')
+					FROM tco.list_price l WHERE starts_with(l.accelerator, chip || '-')) COLLATE "default", '')
 			WHEN converted IS NULL THEN format('the rent is in %s, and tco.exchange_rate has no current rate to %s', currency, to_currency) END
 	FROM (SELECT) one
 	LEFT JOIN (

@@ -21,5 +21,10 @@ CREATE TYPE tco_internal.held_chip AS (region text, chips numeric);
 CREATE TYPE tco_internal.advice_row AS (
 	kind text, name text, accelerator text, chips numeric, advice text, advised_chips numeric, due_on date, margin numeric,
 	months numeric, currency text, utilization numeric, rent numeric, rent_basis text, rent_provider text, measured_days numeric,
-	last_measured_on date, reason text
+	last_measured_on date, reason text, busy numeric, free numeric, taken_as_full numeric
+);
+
+CREATE TYPE tco_internal.holding AS (
+	kind text, name text, accelerator text, pool text, provider text, region text, during tstzrange, busy numeric, free numeric,
+	is_retiring boolean
 );

@@ -35,18 +35,65 @@ tco_append_mix(StringInfo reason, const TcoDecision *decision, const TcoOrder *m
 		appendStringInfoString(reason, "; it pays for the set-up of both");
 }
 
-/* Append how the terms of a commitment fit the horizon. */
+/* Append how the terms of a commitment fit the horizon.  In a pair, the other part may go on. */
 static void
 append_commitment(StringInfo reason, const TcoDecision *decision, const TcoPlan *plan,
-				  const char *prefix)
+				  const char *prefix, bool is_paired)
 {
 	int beyond = tco_commitment_end(plan, decision->months) - decision->months;
 
 	if (beyond > 0)
 		appendStringInfo(reason, "; %sit is owed for %d months beyond the horizon", prefix, beyond);
 	if (beyond < 0)
-		appendStringInfo(reason, "; %sno whole term fits the last %d months, which are on demand",
-						 prefix, -beyond);
+		appendStringInfo(reason, "; %sno whole term fits the last %d months%s", prefix, -beyond,
+						 is_paired ? "" : ", which are on demand");
+}
+
+/* The same decision, if the last term of each commitment ended at the horizon.  NULL if all do. */
+static TcoDecision *
+prorate(const TcoDecision *decision)
+{
+	TcoDecision *copy = palloc(sizeof(TcoDecision));
+	bool differs = false;
+
+	*copy = *decision;
+	copy->plans = palloc(decision->plan_count * sizeof(TcoPlan));
+	for (int i = 0; i < decision->plan_count; i++)
+	{
+		TcoPlan *plan = &copy->plans[i];
+
+		*plan = decision->plans[i];
+		plan->is_prorated = plan->kind == TCO_COMMIT && plan->unpriced == NULL &&
+							tco_commitment_end(plan, decision->months) != decision->months;
+		differs |= plan->is_prorated;
+	}
+	return differs ? copy : NULL;
+}
+
+/* Append that an order leads only because the horizon splits another plan's term, if that is so. */
+static void
+append_split_term(StringInfo reason, const TcoOutcome *outcome, const TcoOrder *order)
+{
+	const TcoDecision *decision = prorate(outcome->decision);
+	bool is_mix = order->top != TCO_NONE;
+	TcoOutcome *prorated;
+	const TcoPlan *plan;
+	int best;
+
+	if (decision == NULL)
+		return;
+	prorated = tco_outcome_create(decision);
+	tco_outcome_evaluate(prorated, decision->base);
+	best = tco_outcome_cheapest(prorated, TCO_NONE);
+	plan = &decision->plans[best];
+	if (plan->is_prorated && prorated->cost[best] < (is_mix ? tco_order_cost(outcome, order)
+															: prorated->cost[order->plan]))
+		appendStringInfo(reason,
+						 "; the horizon may decide this: %s would cost less if its last term could "
+						 "stop there, but that term runs to month %d",
+						 plan->name,
+						 decision->months + plan->term -
+							 (decision->months - plan->lead) % plan->term);
 }
 
 /* The whole months before a purchase starts its service. */
@@ -75,7 +122,7 @@ append_in_service(StringInfo reason, const TcoPlan *plan)
 						 plan->name);
 }
 
-/* Append the plans without a price: all of them, or only those that were offered. */
+/* Append what is missing.  Of the plans without a price, name all or those that were offered. */
 static void
 append_left_out(StringInfo reason, const TcoDecision *decision, bool only_offered)
 {
@@ -83,10 +130,13 @@ append_left_out(StringInfo reason, const TcoDecision *decision, bool only_offere
 	{
 		const TcoPlan *plan = &decision->plans[i];
 
-		if (plan->unpriced != NULL && (plan->is_offered || !only_offered))
+		if (plan->lacking != NULL)
+			appendStringInfo(reason, "; %s is not compared, since %s", plan->name, plan->lacking);
+		else if (plan->unpriced != NULL && (plan->is_offered || !only_offered))
 			appendStringInfo(reason, "; %s has no price and is not compared", plan->name);
 	}
 	append_note(reason, "", decision->left_out);
+	tco_append_nulls(reason, decision->nulls);
 }
 
 /* Append what puts any verdict in doubt. */
@@ -107,7 +157,8 @@ append_plan(StringInfo reason, const TcoDecision *decision, const TcoOrder *orde
 	const char *prefix = is_part && order->top == TCO_NONE ? "" : psprintf("in %s, ", plan->name);
 
 	if (plan->kind == TCO_COMMIT && is_part)
-		append_commitment(reason, decision, plan, prefix);
+		append_commitment(reason, decision, plan, prefix,
+						  order->plan != TCO_NONE && order->top != TCO_NONE);
 	if (plan->kind != TCO_BUY || plan->unpriced != NULL)
 		return;
 	if (is_part)
@@ -152,5 +203,8 @@ tco_append_caveats(StringInfo reason, const TcoOutcome *outcome, const TcoOrder 
 			append_plan(reason, decision, order, i);
 	}
 	if (leads)
+	{
+		append_split_term(reason, outcome, order);
 		append_left_out(reason, decision, false);
+	}
 }

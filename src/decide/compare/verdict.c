@@ -235,6 +235,8 @@ verdict(FunctionCallInfo fcinfo, const TcoDecision *decision)
 		const TcoPlan *plan = &decision->plans[i];
 		const char *reason = decision->undecided != NULL ? decision->undecided : plan->unpriced;
 
+		if (plan->lacking != NULL)
+			reason = psprintf("%s; give it a value, or leave the key out", plan->lacking);
 		if (reason != NULL)
 			rows[count++] = (PlanRow){.name = plan->name, .reason = reason};
 	}

@@ -54,9 +54,9 @@ read_kind(TcoObject object, const char *name)
 	{
 		const char *key = kind_keys[kind];
 
-		if (getKeyJsonValueFromContainer(object.container, key, (int) strlen(key), NULL) == NULL)
-			continue;
 		priced = tco_object_get(object, key) != NULL;
+		if (!priced && !tco_object_is_null(object, key))
+			continue;
 		found[priced] = kind;
 		count[priced]++;
 	}
@@ -209,6 +209,19 @@ read_variable(TcoDecision *decision, const TcoPlan *plan, TcoObject object, cons
 	return variable;
 }
 
+/* A price for an hour of one chip.  A contract of a given size may have one price for all. */
+static TcoFixed
+chip_hour_rate(const TcoPlan *plan, const TcoPrice *price, const char *path)
+{
+	if (plan->kind != TCO_COMMIT || !tco_units_convert(price->unit, TCO_MONTH))
+		return tco_fixed_ratio(tco_price_per(price, TCO_CHIP_HOUR, path), path);
+	if (plan->given_chips == 0)
+		tco_reject(path, "a price per chip-hour", tco_price_text(price),
+				   "If that is the price of the whole contract, add its \"chips\".");
+	return tco_fixed_ratio(
+		tco_ratio_div(tco_price_per(price, TCO_HOUR, path), tco_int(plan->given_chips)), path);
+}
+
 /* Read the rate of a rental or a commitment, which may go by its name in buy_or_rent(). */
 static void
 read_rate(TcoDecision *decision, TcoPlan *plan, TcoObject object, const char *alias)
@@ -224,27 +237,43 @@ read_rate(TcoDecision *decision, TcoPlan *plan, TcoObject object, const char *al
 		plan->rate = add_variable(decision, plan, "rate", TCO_IS_AMOUNT, 0);
 
 	decision->variables[plan->rate].applies = text != NULL;
+	decision->variables[plan->rate].is_searched = plan->lacking == NULL;
 	if (text != NULL)
 	{
 		const TcoPrice *price = tco_price_parse(text);
 		const char *path = tco_object_path(object, key);
 
 		use_currency(decision, price->currency);
-		decision->base[plan->rate] =
-			tco_fixed_ratio(tco_price_per(price, TCO_CHIP_HOUR, path), path);
+		decision->base[plan->rate] = chip_hour_rate(plan, price, path);
 	}
 }
 
-/* Read the cluster of a purchase.  It is text if jsonb_build_object() was given a tco.cluster. */
+/* The document of a cluster.  It is text if jsonb_build_object() was given a tco.cluster. */
+static Jsonb *
+cluster_document(TcoObject object)
+{
+	JsonbValue *value = tco_object_get(object, "buy");
+	const char *text = value->type == jbvString ? tco_object_text(object, "buy", NULL) : "";
+	Jsonb *document = strchr(text, '{') != NULL
+						  ? tco_document_parse(text, "cluster", TCO_MAX_CLUSTER_BYTES)
+						  : JsonbValueToJsonb(value);
+
+	if (!JB_ROOT_IS_OBJECT(document))
+		tco_reject(tco_object_path(object, "buy"), "a cluster",
+				   JsonbToCString(NULL, &document->root, 0),
+				   "Write it as a JSON object, or pass a definition from tco.named_cluster.");
+	return document;
+}
+
+/* Read the cluster of a purchase. */
 static void
 read_purchase(TcoDecision *decision, TcoPlan *plan, TcoObject object)
 {
-	JsonbValue *value = tco_object_get(object, "buy");
-	const TcoCluster *cluster = tco_cluster_read(
-		value->type == jbvString ? tco_document_parse(tco_object_text(object, "buy", NULL),
-													  "cluster", TCO_MAX_CLUSTER_BYTES)
-								 : JsonbValueToJsonb(value));
+	Jsonb *document = cluster_document(object);
+	const TcoCluster *cluster = tco_cluster_read(document);
 
+	decision->nulls = tco_find_nulls(decision->nulls,
+									 (TcoObject){&document->root, tco_object_path(object, "buy")});
 	tco_plan_buy(plan, cluster, decision->months, GetCurrentTransactionStartTimestamp());
 	plan->unpriced = tco_purchase_unpriced(plan->purchase);
 	if (plan->unpriced == NULL)
@@ -292,6 +321,21 @@ add_assumptions(TcoDecision *decision, TcoPlan *plan, bool is_only_purchase)
 	}
 }
 
+/* Why a choice cannot be costed, if a figure of it is null and no option sets that; or NULL. */
+static const char *
+why_lacking(const TcoDecision *decision, const Choice *choice)
+{
+	static const char *const keys[] = {"speed", "setup", "monthly_upkeep"};
+
+	for (int i = 0; i < (int) lengthof(keys); i++)
+	{
+		if (tco_object_is_null(choice->object, keys[i]) &&
+			tco_object_get(decision->options, psprintf("%s.%s", choice->name, keys[i])) == NULL)
+			return psprintf("its \"%s\" is null", keys[i]);
+	}
+	return NULL;
+}
+
 /* Add the plan of a choice. */
 static void
 add_choice(TcoDecision *decision, const Choice *choice, const char *alias)
@@ -307,6 +351,9 @@ add_choice(TcoDecision *decision, const Choice *choice, const char *alias)
 		plan->chips_key = psprintf("%s_chips", alias);
 	if (tco_object_get(object, "lead_time") != NULL)
 		plan->lead = read_months(object, "lead_time", 0, decision->months - 1);
+	if (plan->kind == TCO_COMMIT && tco_object_is_null(object, "lead_time"))
+		decision->nulls = lappend(decision->nulls, tco_object_path(object, "lead_time"));
+	plan->unpriced = plan->lacking = why_lacking(decision, choice);
 	if (tco_object_get(object, kind_keys[plan->kind]) == NULL)
 		plan->unpriced = psprintf("its price is missing: \"%s\" is null", kind_keys[plan->kind]);
 

@@ -231,6 +231,7 @@ add_existing(TcoDecision *decision, TcoObject item)
 
 	tco_object_require(item, "chips", "512");
 	tco_value_read(item, "chips", TCO_IS_AMOUNT, &chips);
+	tco_refuse_null(item, "speed");
 	tco_value_read(item, "speed", TCO_IS_SPEED, &speed);
 	if (to < from)
 		tco_reject(tco_object_path(item, "to_month"), "at least from_month", psprintf("%d", to),
@@ -273,7 +274,7 @@ read_base(TcoDecision *decision, int index)
 		decision->plans[variable->plan].rate == index)
 	{
 		variable->applies = true;
-		decision->plans[variable->plan].unpriced = NULL;
+		decision->plans[variable->plan].unpriced = decision->plans[variable->plan].lacking;
 	}
 	if (has_option)
 		tco_decision_check_applies(decision, index, "options");
@@ -357,6 +358,10 @@ tco_decision_finish(TcoDecision *decision)
 			plan->given_chips =
 				tco_read_chips(decision->options, plan->chips_key, plan->given_chips);
 	}
+
+	decision->nulls = tco_find_nulls(decision->nulls, decision->options);
+	if (decision->ranges.container != NULL)
+		decision->nulls = tco_find_nulls(decision->nulls, decision->ranges);
 
 	no_overflow = mark_overflow(decision);
 	no_work = why_no_work(decision);

@@ -9,6 +9,7 @@
 #define TCO_DECISION_H
 
 #include "decide/model/demand.h"
+#include "decide/model/nulls.h"
 #include "decide/model/purchase.h"
 
 /* In place of the index of a plan or a variable. */
@@ -44,6 +45,8 @@ typedef struct TcoPlan
 	bool takes_overflow;   /* may it serve what other plans cannot? */
 	bool is_in_service;	   /* has its cluster been bought already? */
 	bool is_offered;	   /* was it listed, or has the catalog a price for it at any time? */
+	bool is_prorated;	   /* is its last term cut short at the horizon? */
+	const char *lacking;   /* why it cannot be compared even with a price, or NULL */
 	const char *unpriced;  /* why it cannot be compared, or NULL */
 
 	/* Its variables.  Without one, the speed is 1 and an amount is 0. */
@@ -69,6 +72,7 @@ typedef struct TcoDecision
 	int variable_count;
 	bool has_choices;	   /* were the plans listed, and not taken from a catalog? */
 	const char *left_out;  /* a note on the offers that are not compared, or NULL */
+	List *nulls;		   /* the paths of the keys that are JSON null */
 	const char *undecided; /* why no plan can be chosen, or NULL */
 } TcoDecision;
 

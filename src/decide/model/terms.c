@@ -25,6 +25,8 @@ drifted(TcoFixed rate, const TcoFixed *values, int month)
 int
 tco_commitment_end(const TcoPlan *plan, int horizon)
 {
+	if (plan->is_prorated)
+		return horizon;
 	return plan->lead + Max((horizon - plan->lead) / plan->term, 1) * plan->term;
 }
 

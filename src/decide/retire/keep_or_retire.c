@@ -10,6 +10,7 @@
 #include "cost/accrual.h"
 #include "cost/amortize.h"
 #include "cost/ownership.h"
+#include "decide/model/nulls.h"
 #include "decide/retire/retirement.h"
 #include "types/price_parse.h"
 #include "util/isotime.h"
@@ -141,6 +142,8 @@ read_question(FunctionCallInfo fcinfo, const TcoCluster *cluster, DateADT day)
 	Numeric speed = tco_object_number(options, "speed", TCO_POSITIVE, tco_int(1));
 	TcoFixed *assumed = retirement->scenario.value;
 
+	tco_refuse_null(options, "speed");
+	retirement->nulls = tco_find_nulls(NIL, options);
 	retirement->purchase =
 		tco_purchase(cluster, tco_span_months(horizon, "options.horizon", 1, TCO_MAX_MONTHS));
 	retirement->age = tco_age(cluster->in_service, MAX_AGE, day).periods;
@@ -257,6 +260,7 @@ reason_for(const TcoRetirement *retirement, DateADT day, DateADT until, Numeric 
 		appendStringInfo(reason, "; that writes off %s of book value, which is not cash",
 						 money_text(retirement, write_off));
 	add_caveats(reason, retirement, day, until);
+	tco_append_nulls(reason, retirement->nulls);
 	return reason->data;
 }
 

@@ -5,6 +5,8 @@
 #ifndef TCO_RETIREMENT_H
 #define TCO_RETIREMENT_H
 
+#include "nodes/pg_list.h"
+
 #include "decide/model/purchase.h"
 
 typedef struct TcoRetirement
@@ -14,6 +16,7 @@ typedef struct TcoRetirement
 	TcoScenario scenario; /* its on-demand rate is for the work of one owned chip */
 	int age;			  /* whole months in service */
 	TcoFixed freed_value; /* of its power and space, for a month */
+	List *nulls;		  /* the paths of the options that are JSON null */
 
 	/* The present cost of retiring at the end of each month, where 0 is now; rounded as shown. */
 	TcoFixed cost[TCO_MAX_MONTHS + 1];
