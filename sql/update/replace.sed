@@ -1,5 +1,16 @@
 # Turns parts of the install script into statements that can run where their objects exist already.
 
+# A row type is created unless it exists. A change to a released one is written in a "before" file.
+/^CREATE TYPE [^ ]+ AS \(/{
+	:row_type
+	/;$/!{
+		N
+		b row_type
+	}
+	s/.*/DO $type$ BEGIN\n&\nEXCEPTION WHEN duplicate_object THEN NULL;\nEND $type$;/
+	b
+}
+
 # These have no such form. A new one is written in a "before" file too.
 /^CREATE (TYPE|CAST|OPERATOR|AGGREGATE) /{
 	:statement

@@ -44,9 +44,3 @@ ALTER TABLE tco_internal.daily_use ADD line bigint NOT NULL DEFAULT nextval('tco
 	ADD covered_in text;
 ALTER TABLE tco_internal.daily_reconciliation ADD line bigint NOT NULL DEFAULT nextval('tco_internal.row_number_seq'),
 	ADD provider text, ADD name text, ALTER day SET NOT NULL;
-
-CREATE TYPE tco_internal.charge_meaning AS (
-	role text, commitment text, chip_hours numeric, is_one_time boolean, is_correction boolean, metered_cost numeric,
-	credits numeric, is_surcharge boolean, category text, benefit text, units numeric, covered_hours numeric, second_benefit text,
-	second_units numeric, second_covered_hours numeric
-);

@@ -1,4 +1,3 @@
-
 CREATE TYPE tco_internal.role_id;
 CREATE FUNCTION tco_internal.role_id_in(cstring) RETURNS tco_internal.role_id
 	AS 'MODULE_PATHNAME', 'tco_role_id_in' LANGUAGE C STABLE STRICT PARALLEL SAFE;

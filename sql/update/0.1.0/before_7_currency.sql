@@ -5,7 +5,3 @@ ALTER TABLE tco.showback_policy ADD currency text;
 ALTER TABLE tco_internal.closed_month ADD reporting_currency text;
 ALTER TABLE tco_internal.closed_entry ADD reporting_cost numeric, ADD reporting_currency text, ADD unconverted_cost numeric,
 	ADD is_reallocation boolean NOT NULL DEFAULT false;
-
-CREATE TYPE tco.load_exchange_rates_result AS (
-	rates numeric, new_rates numeric, changed_rates numeric, first_day date, last_day date, notes text
-);
