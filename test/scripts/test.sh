@@ -59,7 +59,7 @@ run_tap() {
 		shared=$SANDBOX/shared
 	fi
 	in_tap_environment TCO_SHARED="$shared" TCO_OLD_INSTALL="$old_install" \
-		PERL_TEST_HARNESS_DUMP_TAP="$SANDBOX/tap" prove -j"$(nproc)" "${files[@]}" || status=$?
+		PERL_TEST_HARNESS_DUMP_TAP="$SANDBOX/tap" prove --timer -j"$(nproc)" "${files[@]}" || status=$?
 	cp -r "$SANDBOX"/log "$SANDBOX"/tmp_check/log "$logs/" 2>/dev/null || true
 	cat "$SANDBOX"/tap/test/t/*.pl >"$logs/tap.log"
 	# A file that dies prints no plan.
