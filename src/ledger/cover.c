@@ -4,7 +4,7 @@
  *
  * In each hour, the commitments of a provider, region and accelerator fill oldest first.  Hours
  * that the bill says were covered come first, and then measured chips, which share by their hours.
- * What is left is unallocated only if the meter or the bill would have shown its use, and else
+ * What is left is unallocated only if the TPU sync or the bill would have shown its use, and else
  * unknown.
  *
  * This runs once on the estimates, and again where settling has changed something.
@@ -95,7 +95,7 @@ upfront_until(const TcoTerms *terms, TimestampTz at)
 					 tco_weight(terms->during.to - terms->during.from));
 }
 
-/* Fill in an hour of a commitment.  One that is metered accrues as far as the meter has got. */
+/* Fill in an hour of a commitment.  One for TPUs accrues up to the last sync. */
 static void
 estimate_slot(const TcoDay *day, const TcoTerms *terms, int hour, TcoSlot *slot)
 {
@@ -218,7 +218,7 @@ divide_cost(TcoSlot *slot)
 	return 0;
 }
 
-/* May the meter have missed chips in an hour? */
+/* May the TPU sync have missed chips in an hour? */
 static bool
 is_in_outage(const TcoDay *day, int hour)
 {
@@ -296,7 +296,7 @@ share_grants(TcoDay *day, const TcoHolder *holder, TcoEntry *entry, const List *
 	return hours;
 }
 
-/* Cost a measured entry afresh: its share of some grants, and the rest at the catalog's prices. */
+/* Cost a measured entry again: its share of some grants, and the rest at the catalog's prices. */
 static inline void
 cost_measured(TcoDay *day, const TcoHolder *holder, TcoEntry *entry, const List *grants)
 {

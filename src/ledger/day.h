@@ -165,7 +165,7 @@ typedef struct TcoBilledKey
 	uint8 pace;
 	bool is_long;	   /* they are for more than a day */
 	bool is_hourly;	   /* they are for accelerators, or may be a commitment's invoice */
-	bool is_metered;   /* the meter would see such chips */
+	bool is_metered;   /* the TPU sync would see such chips */
 	bool is_surcharge; /* they take the plans of the chips beside them */
 	uint8 unused[2];
 } TcoBilledKey;
@@ -190,7 +190,7 @@ typedef struct TcoBilled
 typedef struct TcoSlot
 {
 	TcoAmount chip_hours;
-	TcoAmount watched; /* the part in which the meter would have seen use */
+	TcoAmount watched; /* the part in which the TPU sync would have seen use */
 	TcoAmount estimate;
 	TcoMoney money;
 	const TcoOwner *owner; /* from the tags of its invoice */

@@ -273,7 +273,7 @@ read_model(void *state, const TcoRow *row)
 	((TcoModel *) tco_map_enter(estate->models, &accelerator, NULL))->model = NAME(1);
 }
 
-/* The meter's clock is in tco_estate_clock(). */
+/* The TPU sync's clock is in tco_estate_clock(). */
 static void
 read_meter_clock(void *state, const TcoRow *row)
 {
@@ -284,7 +284,7 @@ read_meter_clock(void *state, const TcoRow *row)
 	estate->first_sync = tco_row_time(row, 2, DT_NOEND);
 }
 
-/* An outage of the meter matters while it lasts. */
+/* An outage of the TPU sync matters while it lasts. */
 static void
 read_outage(void *state, const TcoRow *row)
 {

@@ -38,7 +38,7 @@ typedef struct TcoTerms
 	TcoAmount rate;
 	TcoAmount upfront;
 	bool takes_every_row; /* of its bill_source, which names no accelerator */
-	bool is_metered;	  /* the meter would see chips that run on it */
+	bool is_metered;	  /* the TPU sync would see chips that run on it */
 } TcoTerms;
 
 /* A row of tco.cloud_cluster.  All but its name may be NULL. */
@@ -186,7 +186,7 @@ typedef struct TcoEstate
 	TcoMap *prices;
 	List *complete_bills;
 	List *prepayments;
-	List *outages; /* of TcoPeriod: the meter may have missed chips then */
+	List *outages; /* of TcoPeriod: the TPU sync may have missed chips then */
 	List *job_classes;
 	List *job_periods;
 	List *running_jobs; /* oldest first */
@@ -195,7 +195,7 @@ typedef struct TcoEstate
 
 	TimestampTz accrued_until; /* clusters and commitments cost up to here */
 	TimestampTz spread_until;  /* and charges for several days up to here */
-	TcoPeriod metered;		   /* the time that the meter has covered */
+	TcoPeriod metered;		   /* the time that the TPU sync has covered */
 	TimestampTz first_sync;	   /* before this, it knows only the chips that were still there */
 
 	/* For a forecast: no use is read, nor any charge that starts from billed_until on. */

@@ -10,7 +10,7 @@
 #include "settings.h"
 #include "source/bigquery/bigquery.h"
 #include "source/bucket/kinds.h"
-#include "source/gcp/pass.h"
+#include "source/gcp/sync.h"
 #include "source/kinds.h"
 #include "source/prometheus/sync.h"
 #include "source/slurm/slurm.h"

@@ -10,7 +10,7 @@
 #include "nodes/parsenodes.h"
 
 #include "settings.h"
-#include "source/gcp/pass.h"
+#include "source/gcp/sync.h"
 #include "source/run.h"
 #include "util/record.h"
 

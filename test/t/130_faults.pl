@@ -152,7 +152,7 @@ is(scalar $google->requests(qr{^/tpu}), 3 * 4 + 3, 'after three requests give up
 my $status = 'SELECT item, problem, fix FROM tco.ingest_status WHERE NOT is_ok';
 $node->start_over;
 like($node->sql("SET tco.gcp_credentials = ''; $status"),
-	qr/^worker.*not preloaded.*shared_preload_libraries.*\ncredentials.*not set.*\nscopes.*empty.*\nfreshness\|no pass has run/,
+	qr/^worker.*not preloaded.*shared_preload_libraries.*\ncredentials.*not set.*\nscopes.*empty.*\nfreshness\|no sync has run/,
 	'the status names what is not set up');
 $google->world(@world);
 $google->faults({ match => '^/monitoring', status => 403, reason => 'SERVICE_DISABLED' }, { match => '^/tpu', status => 403 });
@@ -164,6 +164,6 @@ $google->faults;
 $node->ingest;
 is($node->sql('SELECT item FROM tco.ingest_status WHERE NOT is_ok'), 'worker', 'and forgets what has been mended');
 like($node->sql("UPDATE tco_internal.ingest_log SET pass_at = pass_at - interval '3 hours'; $status"),
-	qr/stale: the last pass began 3 h ago/, 'a worker that has stopped');
+	qr/stale: the last sync began 3 h ago/, 'a worker that has stopped');
 
 done_testing();

@@ -1,7 +1,7 @@
 
 /*
  * Telling a statement that adds to an older one from a statement that restates it, where no invoice number says which.
- * The additions are credit notes, stray rows, small supplements, and the two parts of a day on which a billing cycle turns.
+ * The additions are credit notes, spillover rows, small supplements, and the two parts of a day on which a billing cycle turns.
  */
 
 CREATE FUNCTION tco_internal.load_span(load bigint) RETURNS tstzrange
@@ -54,7 +54,7 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN (held).credits > (held).charges AND (format <> 'aws_cur' OR (held).charges = 0);
 COMMENT ON FUNCTION tco_internal.is_credit_note(tco_internal.statement, text) IS 'whether a statement gives back more than it charges';
 
-CREATE FUNCTION tco_internal.is_stray(few tco_internal.statement, other tco_internal.statement) RETURNS boolean
+CREATE FUNCTION tco_internal.is_spillover(few tco_internal.statement, other tco_internal.statement) RETURNS boolean
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
 	SELECT (10 * (few).cost < max(cost) OR 10 * (few).rows < max(rows))
@@ -65,7 +65,7 @@ BEGIN ATOMIC
 		SELECT sum(rows), sum(greatest(abs(billed_cost), abs(effective_cost)))
 		FROM tco_internal.billing_part WHERE load_id = (few).load_id GROUP BY billing_month) m (rows, cost);
 END;
-COMMENT ON FUNCTION tco_internal.is_stray(tco_internal.statement, tco_internal.statement) IS
+COMMENT ON FUNCTION tco_internal.is_spillover(tco_internal.statement, tco_internal.statement) IS
 	'whether a statement is a few rows in a delivery of another period: under a tenth of it and of the other one, or dated outside its period';
 
 -- Two exports that overlap by a day have all of it, or the later one has. Two invoices each have a part.
@@ -122,13 +122,13 @@ $$;
 COMMENT ON FUNCTION tco_internal.credit_relation(tco_internal.statement, tco_internal.statement, text, text) IS
 	'as relation(), where one of the two is a credit note';
 
--- Stray rows after a delivery's main month are no late use, but the start of the next month, which will grow.
+-- Spillover rows after a delivery's main month are not late use. They are the start of the next month, which will grow.
 CREATE FUNCTION tco_internal.is_late_use(few tco_internal.statement, other tco_internal.statement) RETURNS boolean
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN upper(tco_internal.load_span((few).load_id)) > greatest(upper(tco_internal.load_span((other).load_id)), upper((few).during))
-	AND tco_internal.is_stray(few, other);
+	AND tco_internal.is_spillover(few, other);
 COMMENT ON FUNCTION tco_internal.is_late_use(tco_internal.statement, tco_internal.statement) IS
-	'whether a statement is stray rows in a delivery of a later period';
+	'whether a statement is spillover rows in a delivery of a later period';
 
 CREATE FUNCTION tco_internal.relation(new tco_internal.statement, old tco_internal.statement, new_format text, old_format text)
 RETURNS text
@@ -147,7 +147,7 @@ BEGIN
 
 	IF relation IS NOT NULL THEN
 		RETURN relation;
-	ELSIF tco_internal.is_stray(new, old) THEN
+	ELSIF tco_internal.is_spillover(new, old) THEN
 		shared := tco_internal.common_ground(new, old, is_one_format);
 		RETURN CASE WHEN old.is_pruned OR NOT shared.shares_item OR 2 * new.cost < shared.old_cost THEN 'adds' ELSE 'patches' END;
 	ELSIF 'gcp_cost_table' NOT IN (new_format, old_format) AND NOT old.is_pruned AND tco_internal.is_late_use(old, new) THEN

@@ -108,7 +108,7 @@ BEGIN
 		SELECT starts FROM tco_internal.live_month WHERE load_id = old_load AND billing_month = month))
 	THEN
 		INSERT INTO tco_internal.billing_warning VALUES (new_load, month,
-			format('load %s has the file name of load %s but is much unlike it, so what it does not restate still counts: %s here, and %s there',
+			format('load %s has the file name of load %s but very different content, so the older rows that it does not replace still count: %s here, and %s there',
 				new_load, old_load, new.total, old.total),
 			format('If all of load %1$s is void, call tco.unload_billing(%1$s).', old_load), old_load);
 	END IF;

@@ -61,8 +61,8 @@ DECLARE
 BEGIN
 	WITH copy AS (
 		SELECT ctid, load_id = new_load AS is_new, charge_period_start, exported, cost,
-			row_number() OVER same <= count(*) FILTER (WHERE load_id = new_load) OVER same AS is_repeated,
-			row_number() OVER same <= 2 * count(*) FILTER (WHERE load_id <> new_load) OVER same AS is_repeat
+			row_number() OVER same <= count(*) FILTER (WHERE load_id = new_load) OVER same AS has_new_copy,
+			row_number() OVER same <= 2 * count(*) FILTER (WHERE load_id <> new_load) OVER same AS has_old_copy
 		FROM tco_internal.billing_row r, LATERAL (
 			SELECT CASE WHEN exports IS NOT NULL THEN date_trunc('second', export_time, 'UTC') END,
 				CASE WHEN provider <> 'gcp' THEN billed_cost ELSE tco_internal.as_double(billed_cost - coalesce(credits, 0)) END
@@ -79,10 +79,10 @@ BEGIN
 			ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
 	), unmatched AS (
 		SELECT array_agg(ctid) FILTER (WHERE NOT is_new) AS old, array_agg(ctid) FILTER (WHERE is_new) AS new
-		FROM copy WHERE cost <> 0 AND NOT CASE WHEN is_new THEN is_repeat ELSE is_repeated END
+		FROM copy WHERE cost <> 0 AND NOT CASE WHEN is_new THEN has_old_copy ELSE has_new_copy END
 		GROUP BY charge_period_start, exported, cost HAVING bool_or(is_new) AND NOT bool_and(is_new)
 	)
-	SELECT ARRAY(SELECT ctid FROM copy WHERE NOT is_new AND is_repeated),
+	SELECT ARRAY(SELECT ctid FROM copy WHERE NOT is_new AND has_new_copy),
 		-- A missing column spoils all matches, so one row of each side is tried, not every pair.
 		(SELECT ARRAY[one, other]
 			FROM unmatched u, LATERAL (SELECT u.old[1], unnest(u.new) UNION ALL SELECT unnest(u.old), u.new[1]) p (one, other)

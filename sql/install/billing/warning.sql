@@ -70,7 +70,7 @@ LANGUAGE sql VOLATILE PARALLEL UNSAFE
 BEGIN ATOMIC
 	INSERT INTO tco_internal.billing_warning
 	SELECT load, billing_month,
-		format('load %s removed much more for %s than it brought: it has %s in place of %s', load, to_char(billing_month, 'YYYY-MM'),
+		format('load %s removed much more for %s than it added: it has %s in place of %s', load, to_char(billing_month, 'YYYY-MM'),
 			tco_internal.money_text(coalesce(brought, 0), currency), tco_internal.money_text(removed, currency)),
 		format('If it adds to the bill, call tco.undo_load(%s) and load it with the option {"replace": "rows"}. '
 			'If it is right, loading it again ends the warning.', load)
@@ -84,7 +84,7 @@ BEGIN ATOMIC
 		AND billing_month NOT IN (SELECT w.billing_month FROM tco_internal.billing_warning w WHERE w.load_id = load AND w.other_load IS NULL);
 END;
 COMMENT ON FUNCTION tco_internal.warn_if_less(bigint, tco_internal.deletion[]) IS
-	'record a warning for each month of which a load brought under three quarters of what it removed, unless it has one';
+	'record a warning for each month of which a load added under three quarters of what it removed, unless it has one';
 
 CREATE FUNCTION tco_internal.warn_of_addition(new tco_internal.statement, old tco_internal.statement) RETURNS void
 LANGUAGE sql VOLATILE PARALLEL UNSAFE

@@ -62,7 +62,7 @@ BEGIN
 	END IF;
 	findings := ARRAY(SELECT tco_internal.with_paying_teams(findings || ARRAY(SELECT tco_internal.ledger_findings())));
 
-	-- A sync announces what Google's meter shows.
+	-- The TPU sync announces its own findings.
 	PERFORM tco_internal.announce(rule, NULL, row_number() OVER ())
 	FROM (
 		SELECT rule, kind, project, name FROM unnest(findings) WHERE kind <> ALL (fleet_kinds)

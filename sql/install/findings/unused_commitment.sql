@@ -8,7 +8,7 @@ CREATE TABLE tco_internal.daily_commitment_hour (
 );
 COMMENT ON TABLE tco_internal.daily_commitment_hour IS 'a rollup: the hours of each row of tco.commitment whose use is known';
 
--- One that only Google's meter shows is as of the last sync, like the TPUs, and unknown while nothing can be listed.
+-- A commitment whose use only the TPU sync shows is as of the last sync, like the TPUs, and unknown while nothing can be listed.
 CREATE FUNCTION tco_internal.unused_commitments(hours tco_internal.daily_commitment_hour[])
 RETURNS SETOF tco_internal.open_finding
 LANGUAGE sql STABLE STRICT PARALLEL SAFE

@@ -67,7 +67,7 @@ BEGIN ATOMIC
 		FROM unnest(readings) r
 		LEFT JOIN tco.tpu_worker_map m ON m.project = attribute_nodes.project AND m.worker_id = r.host AND r.name = ''
 		LEFT JOIN billed b ON b.slot = r.slot AND b.zone = r.zone AND b.name = coalesce(m.name, r.name)
-	), wanting AS MATERIALIZED (
+	), unmapped AS MATERIALIZED (
 		-- The nodes with hosts that the map does not account for.
 		SELECT b.tpu_id, b.slot, b.zone, b.hosts - coalesce(m.hosts, 0) AS hosts
 		FROM billed b
@@ -80,7 +80,7 @@ BEGIN ATOMIC
 			WHEN w.nodes = 1 AND d.hosts <= w.hosts THEN 'only_node'
 			WHEN d.quiet AND d.hosts >= w.hosts THEN 'all_zero' END AS attribution
 		FROM (SELECT slot, zone, count(*) AS nodes, sum(hosts) AS hosts, min(tpu_id) AS tpu_id
-			FROM wanting GROUP BY 1, 2) w
+			FROM unmapped GROUP BY 1, 2) w
 		JOIN (SELECT slot, zone, count(*) AS hosts, bool_and(chips > 0 AND busy_chips = 0) AS quiet
 			FROM direct WHERE attribution IS NULL GROUP BY 1, 2) d USING (slot, zone)
 	)
@@ -93,7 +93,7 @@ BEGIN ATOMIC
 	UNION ALL
 	-- Which quiet host is whose stays unknown, so each gets the verdict without figures.
 	SELECT w.tpu_id, 'all_zero', slot, zone, '', '', 1, 0, NULL, NULL, NULL, NULL
-	FROM wanting w
+	FROM unmapped w
 	JOIN inferred i USING (slot, zone), generate_series(1, w.hosts)
 	WHERE i.attribution = 'all_zero';
 END;

@@ -1,5 +1,5 @@
 
--- How far each step of a pass has got.
+-- How far each step of a sync run has got.
 
 CREATE TABLE tco_internal.gcp_cursor (
 	step text,
@@ -12,11 +12,11 @@ CREATE TABLE tco_internal.gcp_cursor (
 COMMENT ON TABLE tco_internal.gcp_cursor IS 'how far each step has got; it commits with that step''s rows';
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.gcp_cursor', '');
 
--- Ending at the last pass, not at the clock, makes hourly cost a function of stored rows alone.
+-- Ending at the last sync, not at the clock, makes hourly cost a function of stored rows alone.
 CREATE FUNCTION tco_internal.metered_until() RETURNS timestamptz
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN coalesce((SELECT position FROM tco_internal.gcp_cursor WHERE step = 'meter' AND place = '*'), now());
-COMMENT ON FUNCTION tco_internal.metered_until() IS 'when the last pass began; now, if there was none';
+COMMENT ON FUNCTION tco_internal.metered_until() IS 'when the last sync run began; now, if there was none';
 
 CREATE FUNCTION tco_internal.set_cursor(step text, place text, at timestamptz) RETURNS void
 LANGUAGE sql VOLATILE STRICT PARALLEL UNSAFE

@@ -23,7 +23,7 @@ CREATE TABLE tco_internal.gcp_project (
 COMMENT ON TABLE tco_internal.gcp_project IS 'the two names of each project, and the folders above it';
 SELECT pg_catalog.pg_extension_config_dump('tco_internal.gcp_project', '');
 
--- A pass calls this several times for each TPU, and a function in SQL would be planned each time.
+-- A sync run calls this several times for each TPU, and a function in SQL would be planned each time.
 CREATE FUNCTION tco_internal.project_name(id_or_number text) RETURNS text
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN

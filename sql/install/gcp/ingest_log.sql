@@ -1,5 +1,5 @@
 
--- The log of the passes.
+-- The log of the sync runs.
 
 CREATE TABLE tco_internal.ingest_log (
 	pass_at timestamptz,

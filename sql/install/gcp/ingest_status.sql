@@ -3,7 +3,7 @@
 
 CREATE VIEW tco.ingest_status AS
 WITH last_pass AS (
-	-- A step that the pass in progress has not reached yet is taken from the last whole pass.
+	-- A step that the sync in progress has not reached yet is taken from the last complete sync.
 	SELECT DISTINCT ON (step, scope) *
 	FROM tco_internal.ingest_log
 	WHERE pass_at >= coalesce(
@@ -29,12 +29,12 @@ FROM tco_internal.worker_settings() s, seen, LATERAL (VALUES
 		'Set it to the path of a Google credentials file, or to metadata, and reload.'),
 	('scopes', CASE WHEN NOT EXISTS (SELECT FROM tco.gcp_scope) THEN 'tco.gcp_scope is empty' END,
 		'INSERT INTO tco.gcp_scope VALUES (''projects/ID'');'),
-	('freshness', CASE WHEN seen.pass_at IS NULL THEN 'no pass has run'
+	('freshness', CASE WHEN seen.pass_at IS NULL THEN 'no sync has run'
 			WHEN seen.pass_at < now() - seen.allowed
-				THEN 'the data is stale: the last pass began ' || tco_internal.hours_text(now() - seen.pass_at) || ' ago'
+				THEN 'the data is stale: the last sync began ' || tco_internal.hours_text(now() - seen.pass_at) || ' ago'
 			WHEN seen.unlisted + seen.unread > 0 THEN format(
 				'the data is stale for %s running TPUs and for the metrics of %s projects', seen.unlisted, seen.unread) END,
-		'Mend the other items, see the server log, or CALL tco.ingest().')
+		'Fix the other items, see the server log, or CALL tco.ingest().')
 ) AS c (item, problem, fix)
 UNION ALL
 SELECT 'source', false, problem, fix FROM tco.source_status WHERE source = 'google_tpu' AND status IN ('waiting', 'disabled')
@@ -45,8 +45,8 @@ SELECT p.step || ' of ' || p.scope, false, p.message, CASE p.problem
 	WHEN 'token scope' THEN 'The token lacks the access scope cloud-platform. Stop the VM, run gcloud compute instances '
 		'set-service-account VM --scopes=cloud-platform, and start it. Or put a key file in tco.gcp_credentials.'
 	WHEN 'credentials' THEN 'Check the file in tco.gcp_credentials, that its key is still enabled, and the server''s clock.'
-	WHEN 'unavailable' THEN 'The next pass tries again. If this lasts, check the network, tco.gcp_endpoint and your quota.'
-	ELSE 'The next pass tries again. If this lasts, check tco.gcp_scope and the server log.' END
+	WHEN 'unavailable' THEN 'The next sync tries again. If this lasts, check the network, tco.gcp_endpoint and your quota.'
+	ELSE 'The next sync tries again. If this lasts, check tco.gcp_scope and the server log.' END
 FROM last_pass p
 LEFT JOIN (VALUES
 	('assets', 'cloudasset', 'roles/cloudasset.viewer and roles/serviceusage.serviceUsageConsumer'),

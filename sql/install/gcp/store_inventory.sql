@@ -1,6 +1,6 @@
 
--- Storing what Google lists. Each function is one transaction of a pass, and every listing of a
--- pass counts as made at the pass's start.
+-- Storing what Google lists. Each function is one transaction of a sync run, and every listing
+-- counts as made at the start of its run.
 
 CREATE FUNCTION tco_internal.store_nodes(
 	asked_as text, at timestamptz, backfill interval, nodes jsonb, complete boolean, unreachable jsonb) RETURNS text

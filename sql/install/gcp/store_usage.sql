@@ -52,7 +52,7 @@ BEGIN ATOMIC
 	ORDER BY 1, 3;
 END;
 COMMENT ON FUNCTION tco_internal.usage_to_read(timestamptz, interval) IS
-	'the projects and kinds of TPU whose metrics a pass should read, and from when';
+	'the projects and kinds of TPU whose metrics a sync should read, and from when';
 
 CREATE FUNCTION tco_internal.slot_bit(slot timestamptz) RETURNS integer
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -71,7 +71,7 @@ SET enable_mergejoin = off SET work_mem = '16MB' AS $$
 DECLARE
 	samples tco_internal.tpu_sample[];
 	hours tco_internal.tpu_usage[];
-	strays tco_internal.unattributed_usage[];
+	unattributed tco_internal.unattributed_usage[];
 BEGIN
 	WITH attributed AS MATERIALIZED (
 		SELECT * FROM tco_internal.attribute_nodes(in_project, window_from, window_to, readings) WHERE of_kind = 'node'
@@ -114,9 +114,9 @@ BEGIN
 				avg(duty_cycle), avg(tensorcore), avg(memory), max(idle_seconds))::tco_internal.unattributed_usage
 			FROM attributed WHERE tpu_id IS NULL
 			GROUP BY tco_internal.utc_hour(slot), zone, concat_ws('/', nullif(name, ''), nullif(host, '')))
-	INTO samples, hours, strays;
+	INTO samples, hours, unattributed;
 
-	PERFORM tco_internal.replace_usage(in_project, of_kind, window_from, window_to, samples, hours, strays);
+	PERFORM tco_internal.replace_usage(in_project, of_kind, window_from, window_to, samples, hours, unattributed);
 	INSERT INTO tco_internal.gcp_cursor AS c VALUES (of_kind || ' metrics', in_project, window_to, NULL, window_to)
 	ON CONFLICT (step, place) DO UPDATE SET position = window_to, read_until = greatest(c.read_until, window_to);
 END

@@ -105,7 +105,7 @@ SELECT charge_period_start, charge_period_end,
 		ELSE tco_internal.ratio(chip_hours * -spend_credit, contracted_cost) END END AS second_covered_hours,
 	is_plain
 FROM tco_internal.charge;
-COMMENT ON VIEW tco_internal.ledger_charge IS 'those rows in the engine''s terms; metered_cost is NULL unless the meter would see the chips';
+COMMENT ON VIEW tco_internal.ledger_charge IS 'those rows in the engine''s terms; metered_cost is NULL unless the TPU sync would see the chips';
 
 CREATE TYPE tco_internal.charge_meaning AS (
 	role text, commitment text, chip_hours numeric, is_one_time boolean, is_correction boolean, metered_cost numeric,

@@ -125,7 +125,7 @@ COMMENT ON FUNCTION tco_internal.prices() IS 'those prices, oldest first; a ship
 CREATE FUNCTION tco_internal.metered_days() RETURNS datemultirange
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN coalesce((SELECT multirange(tco_internal.days_of(from_time, to_time)) FROM tco_internal.meter_clock()), '{}');
-COMMENT ON FUNCTION tco_internal.metered_days() IS 'the UTC days that the meter has covered';
+COMMENT ON FUNCTION tco_internal.metered_days() IS 'the UTC days that TPU syncs have covered';
 
 CREATE FUNCTION tco_internal.ledger_days(within daterange = '(,)') RETURNS datemultirange
 LANGUAGE sql STABLE STRICT PARALLEL SAFE

@@ -10,14 +10,14 @@ BEGIN ATOMIC
 		(SELECT min(position) FROM tco_internal.gcp_cursor WHERE step = 'meter' AND place = 'first') c (first_sync)
 	WHERE least(earliest, first_sync) IS NOT NULL;
 END;
-COMMENT ON FUNCTION tco_internal.meter_clock() IS 'the time that the meter has covered; no row if it never ran';
+COMMENT ON FUNCTION tco_internal.meter_clock() IS 'the time that TPU syncs have covered; no row if none has run';
 
 CREATE FUNCTION tco_internal.meter_outages() RETURNS TABLE (from_time timestamptz, to_time timestamptz, provider text)
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
 	SELECT lower(during), upper(during), 'gcp' FROM unnest(tco_internal.listing_outages()) during;
 END;
-COMMENT ON FUNCTION tco_internal.meter_outages() IS 'the hours in which the meter may have missed chips that came and went';
+COMMENT ON FUNCTION tco_internal.meter_outages() IS 'the hours in which TPU syncs may have missed chips that came and went';
 
 CREATE FUNCTION tco_internal.metered_places()
 RETURNS TABLE (from_time timestamptz, to_time timestamptz, provider text, project text, accelerator text)
@@ -25,7 +25,7 @@ LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
 	SELECT NULL::timestamptz, NULL::timestamptz, 'gcp', project, accelerator FROM tco_internal.tpu GROUP BY project, accelerator;
 END;
-COMMENT ON FUNCTION tco_internal.metered_places() IS 'where the meter has ever seen chips';
+COMMENT ON FUNCTION tco_internal.metered_places() IS 'where TPU syncs have ever seen chips';
 
 CREATE FUNCTION tco_internal.metered_spans(day_start timestamptz, day_end timestamptz, only_accelerator text)
 RETURNS TABLE (

@@ -44,7 +44,7 @@ BEGIN ATOMIC
 	GROUP BY translate(tco_internal.folded(team), '-_ ', '')
 	HAVING count(*) > 1
 	UNION ALL
-	SELECT 'team rule ' || priority::text, 'warning', 'it has given no cost its team',
+	SELECT 'team rule ' || priority::text, 'warning', 'it has not assigned any cost to a team',
 		'Check the spelling of its conditions, and whether an earlier rule takes the same cost. If it is not needed, delete it.'
 	FROM tco.team_rule r
 	WHERE daterange(r.from_date, r.to_date) && daterange(team_doubts.from_date, team_doubts.to_date)

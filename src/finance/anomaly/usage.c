@@ -12,7 +12,7 @@
 
 #include "finance/anomaly/usage.h"
 
-/* What tells of some usage: a bill's source, a cloud cluster or the meter. */
+/* Where some usage is reported: a bill's source, a cloud cluster or the TPU sync. */
 typedef struct Feed
 {
 	const TcoName *provider;

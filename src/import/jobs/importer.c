@@ -203,9 +203,9 @@ static void
 store_attempt(TcoImporter *importer, TcoSlurmRecord *record, TcoGpus *gpus, TimestampTz seen)
 {
 	uint64 key = tco_mix(tco_hash(record->id, (int) strlen(record->id)), record->submitted);
-	bool is_repeat;
-	Attempt *attempt = attempts_insert(importer->attempts, key, &is_repeat);
-	uint32 before = is_repeat ? attempt->seconds : 0;
+	bool is_duplicate;
+	Attempt *attempt = attempts_insert(importer->attempts, key, &is_duplicate);
+	uint32 before = is_duplicate ? attempt->seconds : 0;
 	int64 seconds;
 
 	seen = Max(seen, record->started);
@@ -218,9 +218,9 @@ store_attempt(TcoImporter *importer, TcoSlurmRecord *record, TcoGpus *gpus, Time
 	seconds = ((record->ended != 0 ? record->ended : seen) - record->started) / USECS_PER_SEC;
 	attempt->seconds = (uint32) Max(before, Min(seconds, TCO_MAX_JOB_SECONDS));
 	gpus->seconds += attempt->seconds - before;
-	importer->tally.attempts += !is_repeat;
+	importer->tally.attempts += !is_duplicate;
 	if (importer->store != NULL)
-		tco_job_store_add(importer->store, record, gpus, seen, is_repeat);
+		tco_job_store_add(importer->store, record, gpus, seen, is_duplicate);
 }
 
 /* Keep a running attempt until the load's last time is known. */

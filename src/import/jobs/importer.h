@@ -17,7 +17,7 @@ typedef struct TcoJobTally
 	int64 events;
 	int64 started; /* records of jobs that ran, with or without GPUs */
 	int64 steps;
-	int64 stray_steps; /* with GPUs, in a file where no step follows its job */
+	int64 orphan_steps; /* with GPUs, in a file where no step follows its job */
 	int64 unsized_shards;
 	int64 lost;
 	int64 backwards; /* that end before they start */

@@ -107,7 +107,8 @@ settle_period(const TcoJobTally *tally, Period stated)
 
 	if (tally->exported != 0)
 		period.to = Min(period.to, tally->exported);
-	if (period.to < period.from || tally->attempts == 0 || tally->unplaced + tally->stray_steps > 0)
+	if (period.to < period.from || tally->attempts == 0 ||
+		tally->unplaced + tally->orphan_steps > 0)
 		period.to = period.from;
 	return period;
 }
@@ -137,7 +138,7 @@ report(TcoDelivery *delivery, const TcoJobTally *tally, bool is_partial)
 					   (long long) tally->unsized_shards),
 				errdetail("While they ran, GPUs without a stored job are not known to be free."),
 				errhint("Load the file again with the option shards_per_chip."));
-	if (tally->started == 0 || tally->attempts + tally->unsized_shards + tally->stray_steps > 0)
+	if (tally->started == 0 || tally->attempts + tally->unsized_shards + tally->orphan_steps > 0)
 		return notes;
 	ereport(WARNING, errmsg("%s", warning));
 	return notes != NULL ? psprintf("%s; %s", warning, notes) : pstrdup(warning);

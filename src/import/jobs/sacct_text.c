@@ -65,8 +65,8 @@ typedef struct Steps
 {
 	char job[NAMEDATALEN]; /* the id of the last one */
 	bool follow_jobs;
-	int64 strays; /* that have GPUs and follow another job */
-	const char *first_stray;
+	int64 orphans; /* that have GPUs and follow another job */
+	const char *first_orphan;
 } Steps;
 
 /* Read the ids of a job.  False for a step, which repeats its job's allocation. */
@@ -96,20 +96,20 @@ add_step(Steps *steps, const TcoTable *table, const TcoSlurmRecord *record)
 
 	if (strncmp(record->id, steps->job, length) == 0 && record->id[length] == '.')
 		steps->follow_jobs = true;
-	else if (tco_text_has(record->tres, "gpu") && steps->strays++ == 0)
-		steps->first_stray = MemoryContextStrdup(table->context, record->id);
+	else if (tco_text_has(record->tres, "gpu") && steps->orphans++ == 0)
+		steps->first_orphan = MemoryContextStrdup(table->context, record->id);
 }
 
 /* Warn of a file whose steps have no jobs. */
 static void
 check_steps(const Steps *steps, TcoImporter *importer, const TcoInput *input)
 {
-	if (steps->follow_jobs || steps->strays == 0)
+	if (steps->follow_jobs || steps->orphans == 0)
 		return;
-	importer->tally.stray_steps += steps->strays;
+	importer->tally.orphan_steps += steps->orphans;
 	ereport(WARNING,
 			errmsg("rows with GPUs were left out, since ids such as \"%s\" are those of steps",
-				   tco_excerpt(steps->first_stray)),
+				   tco_excerpt(steps->first_orphan)),
 			errhint("Their jobs are missing, so a spreadsheet may have rewritten ids, as 101 to "
 					"101.0. Load the file as sacct -X wrote it."),
 			errcontext("%s", input->name));

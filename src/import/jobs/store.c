@@ -209,21 +209,21 @@ add_days(Batch *batch, TimestampTz from, TimestampTz to)
 
 /* The batch for an attempt.  A repeat is one whose key this load has had before. */
 static Batch *
-choose_batch(TcoJobStore *store, const TcoSlurmRecord *record, bool is_repeat)
+choose_batch(TcoJobStore *store, const TcoSlurmRecord *record, bool is_duplicate)
 {
 	if (++store->attempts == LARGE_LOAD_ROWS)
 		store->stored_until = DatumGetTimestampTz(
 			run(store, "SELECT tco_internal.latest_job_time($1)", INT4OID, 0, 0));
-	return !is_repeat && record->submitted > store->stored_until ? &store->appended
-																 : &store->merged;
+	return !is_duplicate && record->submitted > store->stored_until ? &store->appended
+																	: &store->merged;
 }
 
 /* Add an attempt or an event that was last seen at some time.  The caller may then free it. */
 void
 tco_job_store_add(TcoJobStore *store, const TcoSlurmRecord *record, const TcoGpus *gpus,
-				  TimestampTz seen, bool is_repeat)
+				  TimestampTz seen, bool is_duplicate)
 {
-	Batch *batch = record->is_event ? &store->events : choose_batch(store, record, is_repeat);
+	Batch *batch = record->is_event ? &store->events : choose_batch(store, record, is_duplicate);
 	TcoField fields[lengthof(columns)] = {
 		store->cluster,
 		tco_text(record->id),

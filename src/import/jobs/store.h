@@ -12,7 +12,7 @@ typedef struct TcoJobStore TcoJobStore;
 
 extern TcoJobStore *tco_job_store_open(const char *cluster, bool *has_cost);
 extern void tco_job_store_add(TcoJobStore *store, const TcoSlurmRecord *record, const TcoGpus *gpus,
-							  TimestampTz seen, bool is_repeat);
+							  TimestampTz seen, bool is_duplicate);
 extern void tco_job_store_flush(TcoJobStore *store);
 extern void tco_job_store_leave_out(TcoJobStore *store, TimestampTz from, TimestampTz to);
 extern void tco_job_store_period(TcoJobStore *store, TimestampTz from, TimestampTz to);

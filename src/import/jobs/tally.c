@@ -23,7 +23,7 @@ tco_job_tally_notes(const TcoJobTally *tally)
 	add_note(&notes, tally->unsized_shards,
 			 "jobs that held shards or MPS shares, and were left out until the option "
 			 "shards_per_chip gives their size");
-	add_note(&notes, tally->stray_steps, "steps with GPUs that follow no job, and were left out");
+	add_note(&notes, tally->orphan_steps, "steps with GPUs that follow no job, and were left out");
 	add_note(&notes, tally->lost,
 			 "jobs that still run long after their time limit or max_days, and were capped there "
 			 "as LOST (see \"sacctmgr show runawayjobs\")");

@@ -24,7 +24,7 @@ typedef struct Place
 	Where where;
 	List *holders;
 	bool is_billed;		  /* by a row that names no project, on a day that is complete */
-	bool has_long_charge; /* which stands for the meter whether or not the day is complete */
+	bool has_long_charge; /* which replaces the estimate even if the day is incomplete */
 	TcoMatch *match;	  /* NULL while the estimate stands */
 } Place;
 
@@ -197,7 +197,7 @@ match_place(Matcher *matcher, Place *place)
 	place->match = pooled->match;
 }
 
-/* The hours of a day that the meter has covered, wholly or in part. */
+/* The hours of a day that TPU syncs have covered, wholly or in part. */
 static TcoHourSet
 metered_hours(const TcoDay *day)
 {
@@ -212,8 +212,8 @@ metered_hours(const TcoDay *day)
 }
 
 /*
- * A charge for a month is spread evenly, but the meter knows on which days its chips ran.  On the
- * other days it keeps its money and loses its hours, which would count twice.
+ * A charge for a month is spread evenly, but TPU syncs show on which days its chips ran.  On the
+ * other days, keep its cost and drop its hours, which would count twice.
  */
 static void
 drop_spread_hours(TcoDay *day, TcoBilled *billed)

@@ -311,10 +311,12 @@ static TcoAmount
 free_hours(const TcoUse *use, int number, TcoAmount seen, TcoAmount held)
 {
 	const TcoEvidence *evidence = &use->evidence[number];
-	TcoAmount vouched = tco_for_time(use->chips, evidence->complete.to - evidence->complete.from);
+	TcoAmount with_all_jobs =
+		tco_for_time(use->chips, evidence->complete.to - evidence->complete.from);
 
-	return greatest(tco_least(tco_held(evidence->ownerless), tco_excess(seen, held)),
-					tco_excess(vouched, tco_plus(evidence->held_when_complete, use->down[number])));
+	return greatest(
+		tco_least(tco_held(evidence->ownerless), tco_excess(seen, held)),
+		tco_excess(with_all_jobs, tco_plus(evidence->held_when_complete, use->down[number])));
 }
 
 /* Combine the sources of one hour. */

@@ -170,7 +170,7 @@ choose_encoding(TcoInput *input, int ascii)
 		pg_encoding_verifymbchar(PG_UTF8, input->raw.data + ascii, rest) > 0 ? PG_UTF8 : PG_WIN1252;
 	if (input->encoding == PG_UTF8)
 		return;
-	input->stray_line =
+	input->non_utf8_line =
 		next_line(input) + tco_count_lines(input->raw.data, input->raw.data + ascii);
 	tco_delivery_note(input->delivery, "text that is not UTF-8 was read as Windows-1252");
 }
@@ -191,7 +191,7 @@ check_not_utf8(const TcoInput *input)
 		if (bytes[i] != '\xC9' && bytes[i] != '\xDF' &&
 			pg_encoding_verifymbchar(PG_UTF8, bytes + i, input->raw.len - i) > 0)
 			tco_input_reject(
-				input, input->stray_line, ERRCODE_CHARACTER_NOT_IN_REPERTOIRE,
+				input, input->non_utf8_line, ERRCODE_CHARACTER_NOT_IN_REPERTOIRE,
 				psprintf("a byte is not valid in UTF8 text, but line %lld has UTF-8",
 						 (long long) next_line(input) + tco_count_lines(bytes, bytes + i)),
 				"The file mixes encodings. Retype the character, and save the file as UTF-8. If all "
@@ -216,7 +216,7 @@ decode_bytes(TcoInput *input)
 		if (input->encoding < 0)
 			length = ascii;
 	}
-	if (input->stray_line > 0 && !input->delivery->replaces_bad_bytes)
+	if (input->non_utf8_line > 0 && !input->delivery->replaces_bad_bytes)
 		length = check_not_utf8(input);
 	encoding = input->encoding >= 0 && input->encoding != PG_SQL_ASCII ? input->encoding
 																	   : GetDatabaseEncoding();

@@ -27,7 +27,7 @@ typedef struct TcoInput
 	StringInfoData raw;	 /* bytes that are not yet decoded */
 	int encoding;		 /* -1 while all has been ASCII */
 	const char *utf16;	 /* its byte order, as iconv names it; NULL for other encodings */
-	int64 stray_line;	 /* of the byte for which Windows-1252 was assumed, or 0 */
+	int64 non_utf8_line; /* of the byte for which Windows-1252 was assumed, or 0 */
 } TcoInput;
 
 extern TcoInput *tco_input_open(TcoDelivery *delivery, const char *name);

@@ -41,7 +41,7 @@ has_changed(const void *state)
 	return tree->has_changed(job->run->entry);
 }
 
-/* Wait until a file that no manifest vouches for has stopped growing.  Its clock may be ahead. */
+/* Wait until a file that is in no manifest has stopped growing.  Its clock may be ahead. */
 static bool
 settles(const Job *job)
 {

@@ -102,13 +102,13 @@ store_listing(TcoStep *step, const TcoStatement *statement, const TcoInventory *
 	return NULL;
 }
 
-/* Note that the pass has asked for a project's nodes.  False if it had before. */
+/* Note that the run has asked for a project's nodes.  False if it had before. */
 static bool
-claim_project(TcoPass *pass, const char *project)
+claim_project(TcoGcpRun *run, const char *project)
 {
-	if (tco_count_text(pass->listed, project) > 0)
+	if (tco_count_text(run->listed, project) > 0)
 		return false;
-	tco_remember_text(&pass->listed, project, pass->gcp->context);
+	tco_remember_text(&run->listed, project, run->gcp->context);
 	return true;
 }
 
@@ -129,16 +129,16 @@ without_plans(TcoStep *step, TcoFailure *failure)
 
 /* List and store a project's nodes.  One that is known to have none need not enable the API. */
 static void
-ingest_nodes(TcoPass *pass, const char *project, bool has_none)
+ingest_nodes(TcoGcpRun *run, const char *project, bool has_none)
 {
-	TcoStep step = tco_step_begin(pass, "nodes", psprintf("projects/%s", project));
+	TcoStep step = tco_step_begin(run, "nodes", psprintf("projects/%s", project));
 	TcoInventory inventory = {0};
-	TcoFailure *failure = tco_gcp_list_nodes(pass->gcp, project, &inventory);
-	TcoFailure *no_plans = tco_gcp_find_flex_start(pass->gcp, project, &inventory);
+	TcoFailure *failure = tco_gcp_list_nodes(run->gcp, project, &inventory);
+	TcoFailure *no_plans = tco_gcp_find_flex_start(run->gcp, project, &inventory);
 	TcoStatement statement = {
 		"SELECT tco_internal.store_nodes($1, $2::pg_catalog.timestamptz, $3::interval, "
 		"$4::pg_catalog.jsonb, $5::boolean, $6::pg_catalog.jsonb)",
-		{project, pass->at_text, pass->backfill, tco_json_rows(inventory.tpus, write_tpu),
+		{project, run->at_text, run->backfill, tco_json_rows(inventory.tpus, write_tpu),
 		 is_complete(&inventory, failure), tco_json_strings(inventory.unreachable)},
 	};
 	List *names = NIL;
@@ -146,7 +146,7 @@ ingest_nodes(TcoPass *pass, const char *project, bool has_none)
 	failure = store_listing(&step, &statement, &inventory, failure, &names);
 	if (names != NIL)
 	{
-		claim_project(pass, tco_first_value(names));
+		claim_project(run, tco_first_value(names));
 		step.scope = psprintf("projects/%s", tco_first_value(names));
 	}
 	if (failure != NULL && failure->problem == TCO_DISABLED && has_none)
@@ -159,12 +159,12 @@ ingest_nodes(TcoPass *pass, const char *project, bool has_none)
 
 /* List and store everything in a scope. */
 void
-tco_ingest_scope(TcoPass *pass, const char *scope)
+tco_ingest_scope(TcoGcpRun *run, const char *scope)
 {
-	TcoStep step = tco_step_begin(pass, "assets", scope);
+	TcoStep step = tco_step_begin(run, "assets", scope);
 	TcoInventory inventory = {0};
-	TcoFailure *failure = tco_gcp_list_assets(pass->gcp, scope, &inventory);
-	int own_requests = pass->gcp->client->requests;
+	TcoFailure *failure = tco_gcp_list_assets(run->gcp, scope, &inventory);
+	int own_requests = run->gcp->client->requests;
 	TcoStatement store_projects = {
 		"SELECT * FROM tco_internal.store_projects($1, $2::pg_catalog.jsonb, $3::boolean)",
 		{scope, tco_json_rows(inventory.projects, write_project), is_complete(&inventory, failure)},
@@ -172,7 +172,7 @@ tco_ingest_scope(TcoPass *pass, const char *scope)
 	TcoStatement store_assets = {
 		"SELECT tco_internal.store_assets($1, $2::pg_catalog.timestamptz, $3::interval, "
 		"$4::pg_catalog.jsonb, $5::pg_catalog.jsonb, $6::boolean)",
-		{scope, pass->at_text, pass->backfill, tco_json_rows(inventory.tpus, write_tpu),
+		{scope, run->at_text, run->backfill, tco_json_rows(inventory.tpus, write_tpu),
 		 tco_json_rows(inventory.reservations, write_reservation),
 		 is_complete(&inventory, failure)},
 	};
@@ -184,10 +184,10 @@ tco_ingest_scope(TcoPass *pass, const char *scope)
 	{
 		char **row = lfirst(cell);
 
-		if (claim_project(pass, row[0]))
-			ingest_nodes(pass, row[0], failure == NULL && *row[1] == 'f');
+		if (claim_project(run, row[0]))
+			ingest_nodes(run, row[0], failure == NULL && *row[1] == 'f');
 	}
-	step.requests += pass->gcp->client->requests - own_requests;
+	step.requests += run->gcp->client->requests - own_requests;
 
 	tco_step_end(&step, not_stored != NULL
 							? not_stored

@@ -29,7 +29,7 @@ store_prices(TcoStep *step, const TcoPriceService *service, const TcoPrices *pri
 	TcoStatement statement = {
 		"SELECT tco_internal.store_skus($1, $2::pg_catalog.timestamptz, $3::integer, "
 		"$4::pg_catalog.jsonb)",
-		{service->name, step->pass->at_text, psprintf("%d", service->chips),
+		{service->name, step->run->at_text, psprintf("%d", service->chips),
 		 tco_json_rows(prices->skus, write_sku)},
 	};
 	List *rows = NIL;
@@ -49,13 +49,13 @@ store_prices(TcoStep *step, const TcoPriceService *service, const TcoPrices *pri
 
 /* Fetch the prices of each service for which a day has passed. */
 void
-tco_ingest_prices(TcoPass *pass)
+tco_ingest_prices(TcoGcpRun *run)
 {
 	for (const TcoPriceService *service = tco_price_services; service->name != NULL; service++)
 	{
 		TcoStatement due = {
 			"SELECT WHERE tco_internal.prices_are_due($1, $2::pg_catalog.timestamptz)",
-			{service->name, pass->at_text},
+			{service->name, run->at_text},
 		};
 		TcoPrices prices = {0};
 		TcoFailure *failure;
@@ -63,8 +63,8 @@ tco_ingest_prices(TcoPass *pass)
 
 		if (tco_store_or_raise(&due) == NIL)
 			continue;
-		step = tco_step_begin(pass, "prices", service->name);
-		failure = tco_gcp_read_prices(pass->gcp, service, &prices);
+		step = tco_step_begin(run, "prices", service->name);
+		failure = tco_gcp_read_prices(run->gcp, service, &prices);
 
 		/* The id of the older service is unconfirmed, like the rest of its note. */
 		if (failure != NULL && failure->status == 404 && service->note != NULL)

@@ -20,14 +20,14 @@ static const char *const problem_names[] = {
 
 /* Begin a step, and enter its memory context. */
 TcoStep
-tco_step_begin(TcoPass *pass, const char *name, const char *scope)
+tco_step_begin(TcoGcpRun *run, const char *name, const char *scope)
 {
 	return (TcoStep){
-		.pass = pass,
+		.run = run,
 		.name = name,
 		.scope = scope,
 		.started_at = GetCurrentTimestamp(),
-		.requests = pass->gcp->client->requests,
+		.requests = run->gcp->client->requests,
 		.outer = MemoryContextSwitchTo(
 			AllocSetContextCreate(CurrentMemoryContext, "tco step", ALLOCSET_DEFAULT_SIZES)),
 	};
@@ -59,16 +59,16 @@ tco_step_end(TcoStep *step, const TcoFailure *failure)
 	TcoStatement log = {
 		"SELECT tco_internal.log_step($1::pg_catalog.timestamptz, $2, $3, "
 		"$4::pg_catalog.timestamptz, $5, $6::bigint, $7::integer, $8, $9)",
-		{step->pass->at_text, step->name, step->scope, tco_time_text(step->started_at), status,
+		{step->run->at_text, step->name, step->scope, tco_time_text(step->started_at), status,
 		 psprintf(INT64_FORMAT, step->rows),
-		 psprintf("%d", step->pass->gcp->client->requests - step->requests),
+		 psprintf("%d", step->run->gcp->client->requests - step->requests),
 		 failure != NULL ? problem_names[failure->problem] : NULL,
 		 failure != NULL ? failure->message : step->note},
 	};
 
 	tco_store_or_raise(&log);
-	step->pass->sync->rows += step->rows;
-	tco_sync_report(step->pass->sync, psprintf("%s of %s", step->name, step->scope), failure);
+	step->run->sync->rows += step->rows;
+	tco_sync_report(step->run->sync, psprintf("%s of %s", step->name, step->scope), failure);
 	if (failure != NULL)
 		ereport(WARNING,
 				errmsg("tco: %s of %s %s: %s", step->name, tco_plain_text(step->scope),

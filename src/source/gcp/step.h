@@ -8,7 +8,7 @@
 #include "source/gcp/api/exchange.h"
 #include "source/source.h"
 
-typedef struct TcoPass
+typedef struct TcoGcpRun
 {
 	TcoSync *sync;
 	TcoGcp *gcp;
@@ -20,28 +20,28 @@ typedef struct TcoPass
 	const char *retention;
 
 	List *listed; /* the projects whose nodes it has asked for */
-} TcoPass;
+} TcoGcpRun;
 
 /* A row of tco.ingest_run in the making.  A step runs in a memory context of its own. */
 typedef struct TcoStep
 {
-	TcoPass *pass;
+	TcoGcpRun *run;
 	const char *name;
 	const char *scope;
 	TimestampTz started_at;
-	int requests; /* the pass's count when it began, plus those of steps inside it */
+	int requests; /* the run's count when it began, plus those of steps inside it */
 	int64 rows;
 	const char *note;
 	MemoryContext outer;
 } TcoStep;
 
-extern TcoStep tco_step_begin(TcoPass *pass, const char *name, const char *scope);
+extern TcoStep tco_step_begin(TcoGcpRun *run, const char *name, const char *scope);
 extern void tco_step_note(TcoStep *step, const char *sentence);
 extern void tco_step_end(TcoStep *step, const TcoFailure *failure);
 
 /* The steps, each in a file of its own. */
-extern void tco_ingest_scope(TcoPass *pass, const char *scope);
-extern void tco_ingest_usage(TcoPass *pass);
-extern void tco_ingest_prices(TcoPass *pass);
+extern void tco_ingest_scope(TcoGcpRun *run, const char *scope);
+extern void tco_ingest_usage(TcoGcpRun *run);
+extern void tco_ingest_prices(TcoGcpRun *run);
 
 #endif /* TCO_STEP_H */

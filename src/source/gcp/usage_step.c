@@ -89,11 +89,11 @@ ingest_window(TcoStep *step, const TcoUsageQuery *query)
 		"SELECT tco_internal.store_usage($2, $3, $4::pg_catalog.timestamptz, "
 		"$5::pg_catalog.timestamptz, $6::interval, $1)",
 		{NULL, query->project, query->kind, tco_time_text(query->from_time),
-		 tco_time_text(query->to_time), step->pass->retention},
+		 tco_time_text(query->to_time), step->run->retention},
 		readings_datum,
 		&usage,
 	};
-	TcoFailure *failure = tco_gcp_read_usage(step->pass->gcp, query, &usage);
+	TcoFailure *failure = tco_gcp_read_usage(step->run->gcp, query, &usage);
 
 	if (failure == NULL && (failure = tco_store(&statement, NULL)) == NULL)
 		step->rows += usage.points;
@@ -103,13 +103,13 @@ ingest_window(TcoStep *step, const TcoUsageQuery *query)
 
 /* Bring one kind of TPU in one project up to the last whole slot. */
 static void
-ingest_project(TcoPass *pass, char **row)
+ingest_project(TcoGcpRun *run, char **row)
 {
-	TcoStep step = tco_step_begin(pass, psprintf("%s metrics", row[COLUMN_KIND]),
+	TcoStep step = tco_step_begin(run, psprintf("%s metrics", row[COLUMN_KIND]),
 								  psprintf("projects/%s", row[COLUMN_PROJECT]));
 	int64 hours = WINDOW_HOST_HOURS / strtoi64(row[COLUMN_HOSTS], NULL, 10);
 	int64 window = Max(MIN_WINDOW_HOURS, Min(hours, MAX_WINDOW_HOURS)) * USECS_PER_HOUR;
-	TimestampTz end = pass->at - pass->at % TCO_SLOT_USECS;
+	TimestampTz end = run->at - run->at % TCO_SLOT_USECS;
 	TcoUsageQuery query = {
 		.project = row[COLUMN_PROJECT],
 		.project_number = row[COLUMN_PROJECT_NUMBER],
@@ -133,15 +133,15 @@ ingest_project(TcoPass *pass, char **row)
 
 /* Read the projects that are due, and have had a billed TPU since they were last read. */
 void
-tco_ingest_usage(TcoPass *pass)
+tco_ingest_usage(TcoGcpRun *run)
 {
 	TcoStatement statement = {
 		"SELECT * FROM tco_internal.usage_to_read($1::pg_catalog.timestamptz, $2::interval)",
-		{pass->at_text, pass->backfill},
+		{run->at_text, run->backfill},
 	};
 	List *projects = tco_store_or_raise(&statement);
 	ListCell *cell;
 
 	foreach (cell, projects)
-		ingest_project(pass, lfirst(cell));
+		ingest_project(run, lfirst(cell));
 }

@@ -2,7 +2,7 @@
  * auth.c
  *	  Credentials and access tokens.
  *
- * The credentials file is read in every pass, so a rotated key takes effect at once.  A token lives
+ * The credentials file is read in every sync, so a rotated key takes effect at once.  A token lives
  * in this process's memory only.  No message quotes the file or a token reply.
  */
 #include "postgres.h"

@@ -9,7 +9,7 @@
 #include "net/json.h"
 #include "net/json_stream.h"
 
-/* The connection of one pass. */
+/* The connection of one sync run. */
 typedef struct TcoGcp
 {
 	MemoryContext context;

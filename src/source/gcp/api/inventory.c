@@ -15,7 +15,7 @@
 #define PAGE_SIZE 1000
 #define MAX_RESOURCES 50000
 
-/* Refuse a listing that would outgrow the memory of a pass. */
+/* Refuse a listing that would outgrow the memory of a sync run. */
 static TcoFailure *
 check_size(const TcoInventory *inventory)
 {

@@ -1,5 +1,5 @@
 /*
- * pass.c
+ * sync.c
  *	  Google's TPUs as a kind of source.  Its steps keep their own cursors and log.
  */
 #include "postgres.h"
@@ -10,16 +10,16 @@
 #include "source/gcp/api/auth.h"
 #include "source/gcp/api/client.h"
 #include "source/gcp/api/inventory.h"
-#include "source/gcp/pass.h"
+#include "source/gcp/sync.h"
 #include "source/gcp/step.h"
 #include "util/isotime.h"
 
 /* Get a token.  Without one there is nothing more to ask. */
 static bool
-sign_in(TcoPass *pass)
+sign_in(TcoGcpRun *run)
 {
-	TcoStep step = tco_step_begin(pass, "credentials", "*");
-	TcoFailure *failure = tco_gcp_sign_in(pass->gcp, tco_gcp_credentials);
+	TcoStep step = tco_step_begin(run, "credentials", "*");
+	TcoFailure *failure = tco_gcp_sign_in(run->gcp, tco_gcp_credentials);
 
 	tco_step_end(&step, failure);
 	return failure == NULL;
@@ -27,10 +27,10 @@ sign_in(TcoPass *pass)
 
 /* Drop what has aged out, and announce new findings. */
 static void
-finish(TcoPass *pass)
+finish(TcoGcpRun *run)
 {
-	TcoStep step = tco_step_begin(pass, "findings", "*");
-	TcoStatement statement = {"SELECT tco_internal.finish_pass($1::interval)", {pass->retention}};
+	TcoStep step = tco_step_begin(run, "findings", "*");
+	TcoStatement statement = {"SELECT tco_internal.finish_pass($1::interval)", {run->retention}};
 	List *rows = NIL;
 	TcoFailure *failure = tco_store(&statement, &rows);
 
@@ -62,28 +62,28 @@ total_failure(const TcoSync *sync)
 static TcoFailure *
 run_steps(TcoSync *sync)
 {
-	TcoPass pass = {.sync = sync, .gcp = tco_gcp_open(), .at = GetCurrentTimestamp()};
+	TcoGcpRun run = {.sync = sync, .gcp = tco_gcp_open(), .at = GetCurrentTimestamp()};
 	TcoFailure *failure;
 	List *scopes;
 	ListCell *cell;
 
-	sync->client = pass.gcp->client;
+	sync->client = run.gcp->client;
 	sync->has_stored = true;
-	pass.at_text = tco_time_text(pass.at);
-	pass.backfill = psprintf("%d minutes", tco_backfill_minutes);
-	pass.retention = psprintf("%d minutes", tco_sample_retention_minutes);
+	run.at_text = tco_time_text(run.at);
+	run.backfill = psprintf("%d minutes", tco_backfill_minutes);
+	run.retention = psprintf("%d minutes", tco_sample_retention_minutes);
 	scopes = tco_store_or_raise(&(TcoStatement){
-		"SELECT * FROM tco_internal.begin_pass($1::pg_catalog.timestamptz)", {pass.at_text}});
+		"SELECT * FROM tco_internal.begin_pass($1::pg_catalog.timestamptz)", {run.at_text}});
 
-	if (scopes != NIL && sign_in(&pass))
+	if (scopes != NIL && sign_in(&run))
 	{
 		foreach (cell, scopes)
-			tco_ingest_scope(&pass, *(char **) lfirst(cell));
-		tco_ingest_usage(&pass);
-		tco_ingest_prices(&pass);
+			tco_ingest_scope(&run, *(char **) lfirst(cell));
+		tco_ingest_usage(&run);
+		tco_ingest_prices(&run);
 	}
 	failure = total_failure(sync);
-	finish(&pass);
+	finish(&run);
 	sync->has_warned = true;
 	return failure;
 }

@@ -1,5 +1,5 @@
 
--- A pass: its start and its end.
+-- The start and the end of a sync run of Google's TPUs. Stored names call a run a pass.
 
 CREATE FUNCTION tco_internal.begin_pass(at timestamptz) RETURNS SETOF text
 LANGUAGE plpgsql VOLATILE STRICT PARALLEL UNSAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
@@ -19,7 +19,7 @@ BEGIN
 	RETURN QUERY SELECT scope FROM tco.gcp_scope ORDER BY scope;
 END
 $$;
-COMMENT ON FUNCTION tco_internal.begin_pass(timestamptz) IS 'run every TPU''s meter up to a time, and return the scopes';
+COMMENT ON FUNCTION tco_internal.begin_pass(timestamptz) IS 'extend every TPU''s estimated usage up to a time, and return the scopes';
 
 CREATE FUNCTION tco_internal.finish_pass(retention interval) RETURNS bigint
 LANGUAGE sql VOLATILE STRICT PARALLEL UNSAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
