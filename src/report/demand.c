@@ -1,7 +1,6 @@
 /*
  * demand.c
- *	  The rollups that advice is based on: the chips in use in each hour, and the rent that was
- *paid.
+ *	  The rollups that advice is based on: the chips in use in each hour, and the rent paid.
  *
  * Advice depends on the peaks that a daily sum hides, and a dashboard cannot wait for months of
  * days to be costed again.
