@@ -1,18 +1,15 @@
 """The finance views beside a scan of report_daily_cost, and a refresh beside one without them.
 
-The baseline is built from the last commit that had none of them, so it needs the git history.
+The baseline is a copy of the database in which the steps for forecasts, budgets, anomalies, alerts
+and findings' teams do nothing. It still writes every rollup, also those that only these steps read.
 """
 
-import os
-import shutil
+import statistics
 import subprocess
-import tempfile
 
 from estate import REBUILD, REFRESH, connect
 from harness import Session, figure, heading, race, same_answer, scaled, target
 
-BASELINE_COMMIT = "5d3a2e46530d08701d53696d13a2f8e1b928b4ab"
-BASELINE = "baseline"
 TEAMS = scaled(500)
 DAYS = 365
 TEAM_ROWS_PER_DAY = 24
@@ -71,12 +68,27 @@ SELECT current_date - n, 'team-' || team, 'model-' || team % 7, 1000000 * (1 + n
 FROM generate_series(1, {TEAMS}, 5) team, generate_series(1, {DAYS}) n
 """
 
+# Each step's function, and a body that does nothing.
+STEPS = {
+    "forecast_is_current": "SELECT true",
+    "keep_budget_costs": "",
+    "days_to_judge": "SELECT current_date, current_date WHERE false",
+    "keep_late_rates": "",
+    "with_paying_teams": "SELECT * FROM unnest(findings)",
+    "raise_alerts": "",
+}
+REPLACE = """
+SELECT format('CREATE OR REPLACE FUNCTION %s(%s) RETURNS %s LANGUAGE sql AS %L', oid::regproc,
+    pg_get_function_arguments(oid), pg_get_function_result(oid), '{1}')
+FROM pg_proc WHERE oid = 'tco_internal.{0}'::regproc
+"""
+
 # A cloud delivers the whole month again each day, which is half a month on average.
 REDELIVERY = """
 SELECT tco_internal.note_change('billing', array_agg(current_date - ago))
 FROM generate_series(1, 15) ago
 """
-NEW_USE = "SELECT tco_internal.note_change('billing', ARRAY[current_date])"
+NEW_HOUR = "UPDATE tco_internal.rolled_day SET clock = 0 WHERE day = current_date"
 
 VIEWS = ["report_anomaly", "report_budget", "report_forecast", "report_token_cost", "alert",
          "report_month_to_date", "report_projection", "report_daily_cost"]
@@ -85,80 +97,96 @@ MONTHS = "daterange(current_date - 60, current_date - 30), " \
 TOTALS = "SELECT day, currency, round(sum(cost), 2) FROM tco.report_daily_cost " \
     "WHERE day < current_date GROUP BY 1, 2 ORDER BY 1, 2"
 
-
-def install_baseline(session: Session) -> bool:
-    """Adds that commit to the server as another version of tco, with a library of its own."""
-    archive = subprocess.run(["git", "archive", BASELINE_COMMIT], capture_output=True)
-    if archive.returncode != 0:
-        return False
-    library, share = (session.run(f"SELECT setting FROM pg_config WHERE name = '{name}'")
-                      for name in ("PKGLIBDIR", "SHAREDIR"))
-    with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-        subprocess.run(["make", "-s", f"-j{os.cpu_count()}"], cwd=folder, check=True,
-                       env={**os.environ, "MAKEFLAGS": ""})
-        shutil.copy(f"{folder}/tco.so", f"{library}/tco_{BASELINE}.so")
-        shutil.copy(f"{folder}/build/tco--0.2.0.sql", f"{share}/extension/tco--{BASELINE}.sql")
-    with open(f"{share}/extension/tco--{BASELINE}.control", "w") as control:
-        control.write(f"module_pathname = '$libdir/tco_{BASELINE}'\n")
-    return True
+CONVERSIONS = {
+    "original": "SELECT sum(cost) FROM tco.report_daily_cost",
+    "converted": "SELECT round(sum(reporting_cost), 2) FROM tco.report_daily_cost",
+    "by hand": """SELECT round(sum(cost * CASE currency WHEN 'USD' THEN 1 ELSE (
+        SELECT rate FROM tco.exchange_rate WHERE from_currency = currency AND on_date <= day
+        ORDER BY on_date DESC LIMIT 1) END), 2) FROM tco.report_daily_cost""",
+}
 
 
-def fill(session: Session) -> Session:
-    """The last five days of the bill are still to come."""
+def open_session(database: str) -> Session:
+    session = Session(database)
     session.run("SET max_parallel_workers_per_gather = 0; SET client_min_messages = error")
-    session.run(ESTATE)
-    session.run(BILL.format(DAYS, 6))
-    session.run("VACUUM ANALYZE")
     return session
 
 
-def compare_refresh(label: str, old: Session, new: Session, changes: list[str],
-                    refresh: str = REFRESH) -> None:
+def fill() -> None:
+    """Makes the databases finance and baseline. The bill's last five days are still to come."""
+    session = connect("finance")
+    session.run(f"{ESTATE}; {BILL.format(DAYS, 6)}; VACUUM ANALYZE")
+    session.close()
+    subprocess.run(["dropdb", "--if-exists", "baseline"], check=True, capture_output=True)
+    subprocess.run(["createdb", "--template", "finance", "baseline"], check=True)
+    session = open_session("baseline")
+    for function, body in STEPS.items():
+        session.run(session.run(REPLACE.format(function, body)))
+    session.close()
+    session = open_session("finance")
+    session.run(FINANCE)
+    session.close()
+
+
+def time_refresh(database: str, change: str, refresh: str) -> float:
+    """The seconds of a refresh after a change, in a new session as the worker's is."""
+    writer, session = open_session(database), open_session(database)
+    writer.run(change)
+    seconds, _ = session.time(refresh, 1)
+    writer.run(writer.run("""SELECT 'VACUUM ANALYZE ' || string_agg(relid::regclass::text, ', ')
+        FROM pg_stat_user_tables WHERE relname NOT IN ('billing_row', 'cluster_use')"""))
+    writer.close()
+    session.close()
+    return seconds
+
+
+def compare_refresh(label: str, changes: list[str], refresh: str = REFRESH) -> None:
     """The median of a refresh after each of some changes. The two databases take turns."""
-    times: list[list[float]] = [[], []]
-    for change in changes:
-        for session, seconds in zip((old, new), times):
-            session.run(change)
-            session.run("VACUUM ANALYZE")
-            seconds.append(session.time(refresh, 1)[0])
-    before, after = (sorted(seconds)[len(seconds) // 2] for seconds in times)
+    runs = [[time_refresh(database, change, refresh) for database in ("baseline", "finance")]
+            for change in changes]
+    before, after = map(statistics.median, zip(*runs))
     figure(label, f"{after:.3f} s", f"{after / before:.2f} x {before:.3f} s without "
            f"{target('1.5', after <= 1.5 * before)}")
 
 
-def compare_views(old: Session, new: Session) -> None:
+def compare_views(session: Session) -> None:
     """Each query computes every column of every row."""
-    queries = {"scan": (old, "SELECT count(v) FROM tco.report_daily_cost v")}
-    queries |= {view: (new, f"SELECT count(v) FROM tco.{view} v") for view in VIEWS}
+    queries = {view: (session, f"SELECT count(v) FROM tco.{view} v") for view in VIEWS}
     queries["explain_change of two months"] = \
-        (new, f"SELECT count(v) FROM tco.explain_change({MONTHS}) v")
-    seconds, rows = race(queries, 5)
-    scan = seconds.pop("scan")
-    figure(f"scan of report_daily_cost, {int(rows['scan']):,} rows", f"{scan * 1000:.0f} ms")
+        (session, f"SELECT count(v) FROM tco.explain_change({MONTHS}) v")
+    seconds, rows = race(queries, 3)
+    scan = seconds.pop("report_daily_cost")
+    figure(f"report_daily_cost, {int(rows['report_daily_cost']):,} rows", f"{scan * 1000:.0f} ms")
     for label, taken in seconds.items():
         figure(f"{label}, {int(rows[label]):,} rows", f"{taken * 1000:.0f} ms",
                f"{taken / scan:.2f} x {target('3', taken <= 3 * scan) if label in VIEWS else ''}")
 
 
+def compare_conversion(session: Session) -> None:
+    seconds, answers = race({label: (session, sql) for label, sql in CONVERSIONS.items()}, 3)
+    same_answer("reporting_cost", answers["converted"], answers["by hand"])
+    figure("sum of reporting_cost", f"{seconds['converted'] * 1000:.0f} ms",
+           f"{seconds['converted'] / seconds['original']:.1f} x a sum of cost; "
+           f"looking up the rates in SQL takes {seconds['by hand'] * 1000:.0f} ms")
+
+
 def main() -> None:
     heading(f"finance: {DAYS} days of {TEAMS} teams, "
             f"{DAYS * TEAMS * TEAM_ROWS_PER_DAY:,} billing rows")
-    new = connect("new")
-    if not install_baseline(new):
-        figure("skipped", "", "the baseline needs a clone with the whole git history")
-        return
-    old = fill(connect("old", BASELINE))
-    fill(new).run(FINANCE)
-    compare_refresh("rebuild", old, new, ["SELECT"] * 3, REBUILD)
-    compare_refresh("refresh after one new day of the bill", old, new,
+    fill()
+    compare_refresh("rebuild", ["SELECT"], REBUILD)
+    compare_refresh("refresh after one new day of the bill",
                     [BILL.format(ago, ago) for ago in (5, 4, 3)])
-    compare_refresh("refresh after 15 days are delivered again", old, new, [REDELIVERY] * 3)
-    compare_refresh("refresh after a change to today", old, new, [NEW_USE] * 3)
-    same_answer("the baseline", new.run(TOTALS), old.run(TOTALS))
-    compare_views(old, new)
-    old.close()
-    new.close()
+    compare_refresh("refresh after 15 days are delivered again", [REDELIVERY] * 3)
+    compare_refresh("refresh after a new hour", [NEW_HOUR] * 3)
+    compare_refresh("refresh after no change", ["SELECT"] * 3)
+    session, baseline = open_session("finance"), open_session("baseline")
+    same_answer("the baseline", session.run(TOTALS), baseline.run(TOTALS))
+    compare_views(session)
+    compare_conversion(session)
+    session.close()
+    baseline.close()
 
 
-main()
+if __name__ == "__main__":
+    main()

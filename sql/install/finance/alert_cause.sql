@@ -29,8 +29,14 @@ SELECT 'anomaly', ARRAY[to_char(day::timestamp, 'YYYY-MM-DD'), team, provider, p
 FROM tco.report_anomaly
 WHERE day >= tco_internal.utc_day(now()) - 45
 UNION ALL
-SELECT 'budget', ARRAY[to_char(month::timestamp, 'YYYY-MM'), team, level], nullif(team, '(all)'), month - date '2000-01-01', message
-FROM tco_internal.judged_budget, jsonb_to_recordset(causes) c (team text, level text, message text);
+-- A forecast that hovers around the budget is one cause, and a status that is unknown for a while does not end it.
+SELECT 'budget', ARRAY[to_char(month::timestamp, 'YYYY-MM'), team, level], nullif(team, '(all)'), month - date '2000-01-01',
+	CASE WHEN status = level THEN
+		format(words, team, to_char(month::timestamp, 'YYYY-MM'), tco_internal.money_text(figure, currency), tco_internal.money_text(budget, currency)) END
+FROM tco.report_budget, LATERAL (VALUES
+	('at_risk', projected_cost, 'Budget at risk for %s in %s: the forecast is %s, against %s.'),
+	('over', cost, 'Budget exceeded for %s in %s: the cost is %s, against %s.')) l (level, figure, words)
+WHERE status IN (level, 'over', 'unknown') OR figure > budget * 0.98;
 COMMENT ON VIEW tco_internal.alert_cause IS 'all that calls for an alert now';
 
 -- The caller holds the lock of claim_reports(). Any role may LISTEN, so a notification holds no name and no money.
@@ -40,7 +46,6 @@ DECLARE
 	last_id bigint := (SELECT coalesce(max(alert_id), 0) FROM tco_internal.alert);
 	found_at timestamptz := clock_timestamp();
 BEGIN
-	PERFORM tco_internal.judge_budgets();
 	WITH cause AS MATERIALIZED (
 		SELECT DISTINCT ON (1) sha256(textsend((kind || subject)::text)) AS subject, kind, team, weight, message
 		FROM tco_internal.alert_cause ORDER BY 1, message COLLATE "C"

@@ -75,10 +75,9 @@ BEGIN ATOMIC
 	WHERE (month, currency) NOT IN (TABLE tco_internal.budgeted_month) OR inputs <> tco_internal.budget_inputs(month, currency);
 	INSERT INTO tco_internal.budget_cost
 	SELECT month, currency, tco_internal.budget_inputs(month, currency), ARRAY(SELECT c FROM tco_internal.budget_costs(month, currency) c)
-	FROM (TABLE tco_internal.budgeted_month EXCEPT SELECT month, currency FROM tco_internal.budget_cost) m
-	WHERE month <= tco_internal.utc_day(now());
+	FROM (TABLE tco_internal.budgeted_month EXCEPT SELECT month, currency FROM tco_internal.budget_cost) m;
 END;
-COMMENT ON FUNCTION tco_internal.keep_budget_costs() IS 'bring budget_cost up to date for the months that have begun';
+COMMENT ON FUNCTION tco_internal.keep_budget_costs() IS 'bring budget_cost up to date';
 
 CREATE FUNCTION tco_private.budget_costs(month date, target text) RETURNS tco_internal.team_cost[]
 LANGUAGE sql STABLE PARALLEL SAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off

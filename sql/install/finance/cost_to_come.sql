@@ -23,6 +23,11 @@ COMMENT ON TABLE tco_internal.expected_cost IS 'what each month from the last re
 CREATE INDEX expected_cost_by_month ON tco_internal.expected_cost (month);
 COMMENT ON INDEX tco_internal.expected_cost_by_month IS 'finds the rows of a month';
 
+CREATE FUNCTION tco_internal.forecast_is_current(inputs bigint) RETURNS boolean
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN EXISTS (SELECT FROM tco_internal.expected_cost e WHERE line = 1 AND e.inputs = forecast_is_current.inputs);
+COMMENT ON FUNCTION tco_internal.forecast_is_current(bigint) IS 'whether the stored forecast was made from these inputs and the present rollups';
+
 CREATE TYPE tco_internal.team_cost AS (team text, cost numeric, projected_cost numeric, unconverted text, caveat text);
 COMMENT ON TYPE tco_internal.team_cost IS 'what a team''s budget is held against';
 

@@ -54,8 +54,7 @@ BEGIN
 		'tco_internal.budget_cost', 'tco_internal.open_finding',
 		'tco_internal.daily_service', 'tco_internal.anomaly', 'tco_internal.judged_day', 'tco_internal.daily_commitment_hour',
 		'tco_internal.daily_demand', 'tco_internal.daily_rent', 'tco_internal.daily_model', 'tco_internal.daily_namespace',
-		'tco_internal.rolled_day', 'tco_internal.last_refresh', 'tco_internal.report_lock', 'tco_internal.alert', 'tco_internal.open_alert',
-		'tco_internal.judged_budget');
+		'tco_internal.rolled_day', 'tco_internal.last_refresh', 'tco_internal.report_lock', 'tco_internal.alert', 'tco_internal.open_alert');
 
 	-- A transaction that truncates one of these and then refreshes must not find the lock taken by one that waits for it.
 	LOCK TABLE tco.offer, tco.named_cluster, tco.cloud_cluster, tco.commitment, tco.team_rule, tco.cluster_use,

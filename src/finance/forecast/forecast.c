@@ -30,8 +30,7 @@
 #define MAX_MONTHS 120
 #define CENT 0.01
 
-static const TcoScan stored = {
-	"SELECT true FROM tco_internal.expected_cost WHERE line = 1 AND inputs = $1", "8", "b"};
+static const TcoScan stored = {"SELECT true WHERE tco_internal.forecast_is_current($1)", "8", "b"};
 
 static const TcoScan clear = {"WITH b AS (DELETE FROM tco_internal.budget_cost WHERE month >= $1) "
 							  "DELETE FROM tco_internal.expected_cost",
