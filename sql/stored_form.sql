@@ -88,7 +88,7 @@ SELECT * FROM pg_temp.pinned('{"accelerator": "h100", "count": 8}'::tco.cluster,
 	20000000 0080 0800 68313030           # 8, h100',
 	'{"count": 8, "accelerator": "h100"}');
 
--- Alignment decides where a value lies in a row. A new base type needs its bytes above.
+-- Alignment decides where a value lies in a row. A new base type needs its bytes above; role_id has those of an oid.
 SELECT typname, typlen, typalign
 FROM pg_catalog.pg_type
 WHERE typnamespace IN ('tco'::regnamespace, 'tco_internal'::regnamespace) AND typtype = 'b' AND typelem = 0

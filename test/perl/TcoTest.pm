@@ -5,10 +5,31 @@ use strict;
 use warnings;
 
 use Exporter 'import';
+use Fcntl ':flock';
 use PostgreSQL::Test::Cluster;
 use Test::More;
 
 our @EXPORT = qw(new_node shared_folder error_of quoted);
+
+# A data folder with tco installed. The first test of a run makes it, and the others wait for that.
+sub template_folder
+{
+	my $folder = "$PostgreSQL::Test::Utils::tmp_check/template";
+
+	open(my $lock, '>', "$folder.lock") or die "$folder.lock: $!";
+	flock($lock, LOCK_EX) or die "$folder.lock: $!";
+	return $folder if -d $folder;
+
+	my $node = PostgreSQL::Test::Cluster->new('template');
+
+	$node->init(extra => [ '--encoding=UTF8', '--no-locale' ]);
+	$node->append_conf('postgresql.conf', "timezone = 'UTC'\nlog_statement = none");
+	$node->start;
+	$node->safe_psql('postgres', 'CREATE EXTENSION tco');
+	$node->stop;
+	rename($node->data_dir, $folder) or die "$folder: $!";
+	return $folder;
+}
 
 # A started server, in UTF-8 and UTC, with tco in database postgres. Further arguments are lines
 # for postgresql.conf.
@@ -17,11 +38,11 @@ sub new_node
 	my ($name, @settings) = @_;
 	my $node = PostgreSQL::Test::Cluster->new($name);
 
-	$node->init(extra => [ '--encoding=UTF8', '--no-locale' ]);
+	mkdir $_ foreach $node->backup_dir, $node->archive_dir;
+	PostgreSQL::Test::Utils::system_or_bail('cp', '-a', template_folder(), $node->data_dir);
 	$node->append_conf('postgresql.conf',
-		join("\n", "timezone = 'UTC'", 'log_statement = none', @settings));
+		join("\n", 'port = ' . $node->port, 'unix_socket_directories = ' . quoted($node->host), @settings));
 	$node->start;
-	$node->safe_psql('postgres', 'CREATE EXTENSION tco');
 	return $node;
 }
 

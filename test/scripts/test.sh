@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# make test [ONLY='name ...']: pg_regress, then TAP, in a private server. Logs go to build/test.
+# make test [ONLY='name ...']: pg_regress and TAP, in private servers. Logs go to build/test.
 # TCO_SHARED names the folder of outside data; the checks that need it say so when it is absent.
 # DUCKDB names DuckDB's command-line program; without it, the tests of Parquet say they are skipped.
 # The tests of S3 and Azure say so too, unless "make test-buckets" has set BUCKET_SERVERS.
@@ -27,15 +27,24 @@ chosen() {
 # Counts the lines of a file that match a pattern.
 count() { grep -cE "$1" "$2" || true; }
 
-run_regress() {
-	local names status=0 bad
+# These tests run one at a time, so they go on in the background while the TAP tests run.
+start_regress() {
+	local names
 	mapfile -t names < <(chosen sql/*.sql | sed 's,.*/,,; s,\.sql$,,')
 	[ ${#names[@]} -gt 0 ] || return 0
 	sandbox_start
 	"$(pg_regress_path)" --bindir= --inputdir=. --outputdir="$logs" --load-extension=tco \
-		"${names[@]}" 2>&1 | tee "$logs/regress.log" || status=$?
+		"${names[@]}" >"$logs/regress.log" 2>&1 &
+	regress=$!
+}
+
+finish_regress() {
+	local status=0 bad
+	[ -n "$regress" ] || return 0
+	wait "$regress" || status=$?
 	as_server pg_ctl stop -s -D data -m fast
 	cp "$SANDBOX/server.log" "$logs/"
+	cat "$logs/regress.log"
 	[ ! -s "$logs/regression.diffs" ] || head -n 200 "$logs/regression.diffs"
 	bad=$(count '\.\.\. FAILED|^not ok ' "$logs/regress.log")
 	passed=$((passed + $(count '\.\.\. ok|^ok ' "$logs/regress.log")))
@@ -58,8 +67,9 @@ run_tap() {
 		tar -C "$shared" -c . | as_server tar -C shared -x
 		shared=$SANDBOX/shared
 	fi
+	# Many tests wait for a server, so more of them run than there are cores.
 	in_tap_environment TCO_SHARED="$shared" TCO_OLD_INSTALL="$old_install" \
-		PERL_TEST_HARNESS_DUMP_TAP="$SANDBOX/tap" prove --timer -j"$(nproc)" "${files[@]}" || status=$?
+		PERL_TEST_HARNESS_DUMP_TAP="$SANDBOX/tap" prove --timer -j$(($(nproc) + 2)) "${files[@]}" || status=$?
 	cp -r "$SANDBOX"/log "$SANDBOX"/tmp_check/log "$logs/" 2>/dev/null || true
 	cat "$SANDBOX"/tap/test/t/*.pl >"$logs/tap.log"
 	# A file that dies prints no plan.
@@ -75,6 +85,7 @@ export TCO_PROMETHEUS=${TCO_PROMETHEUS-1}
 passed=0 failed=0 skipped=0
 logs=build/test${POSTGRES:+-$POSTGRES}
 old_install=
+regress=
 
 need_packages gnumeric
 need_postgres "${POSTGRES:-}"
@@ -90,8 +101,9 @@ sandbox_install
 rm -rf "$logs" && mkdir -p "$logs"
 "$PG_CONFIG" --version
 
-run_regress
+start_regress
 run_tap
+finish_regress
 
 [ $failed = 0 ] || say "The logs are in $logs."
 [ ${#only[@]} -gt 0 ] || echo "Skipped the test against a real Slurm, which needs root: make test-slurm"

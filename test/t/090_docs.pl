@@ -43,8 +43,9 @@ foreach my $page ('README.md', glob('docs/*.md docs/*/*.md docs/*/*/*.md'))
 	push @blocks, { mark => $1, body => $2, line => 1 + (substr($source, 0, $-[0]) =~ tr/\n//) }
 	  while $source =~ /^```(\w*)\n(.*?)^```$/msg;
 
-	$node->safe_psql('postgres', "CREATE DATABASE $database");
-	$node->safe_psql($database, 'CREATE EXTENSION tco') unless $source =~ /^CREATE EXTENSION tco/m;
+	my $template = $source =~ /^CREATE EXTENSION tco/m ? 'template1' : 'postgres';
+
+	$node->safe_psql('template1', "CREATE DATABASE $database TEMPLATE $template") if $source =~ /^```sql$/m;
 
 	while (my $block = shift @blocks)
 	{
