@@ -25,6 +25,27 @@ TABLE standing;
 INSERT INTO tco.exchange_rate SELECT current_date - n, 'EUR', 'USD', 2 FROM generate_series(0, 62) n;
 SELECT * FROM standing WHERE team IN ('e', '(all)');
 
+-- A planning rate of 3 from next month holds on in later months. With 5 from the 11th, that month has 10 days at 3 and the rest at 5.
+SAVEPOINT unplanned;
+INSERT INTO tco.exchange_rate VALUES (:'next', 'EUR', 'USD', 3);
+SELECT round(cost / extract(day FROM month + interval '1 month - 1 day'), 2) AS "300"
+FROM tco.forecast(:'next', (:'next'::date + interval '4 months')::date, '{"currency": "USD"}') WHERE team = 'e';
+INSERT INTO tco.budget VALUES ('e', :'next', 9000, 'USD');
+CALL tco.refresh_reports();
+INSERT INTO tco.exchange_rate VALUES (:'next'::date + 10, 'EUR', 'USD', 5);
+SELECT projected_cost - 500 * extract(day FROM month + interval '1 month - 1 day') AS "-2000", status FROM tco.report_budget WHERE team = 'e' AND month = :'next';
+ROLLBACK TO unplanned;
+
+-- A bill that is 20 days late still counts in full. After 60 days it may have stopped, but the budget is not known to hold.
+INSERT INTO tco.manual_charge (source, provider, from_date, to_date, amount, currency, tags)
+SELECT team, team, current_date - days - n, current_date - days - n + 1, 100, 'USD', jsonb_build_object('team', team)
+FROM generate_series(1, 21) n, (VALUES ('late', 20), ('silent', 60)) t (team, days);
+INSERT INTO tco.budget VALUES ('late', :'month', 2500, 'USD'), ('silent', :'month', 2500, 'USD');
+CALL tco.refresh_reports();
+SELECT team, status, note, projected FROM standing WHERE team IN ('late', 'silent');
+SELECT status, projected_cost = :whole AS is_whole FROM tco.report_projection WHERE provider = 'late';
+ROLLBACK TO unplanned;
+
 -- With changing rates and shared cost, budgets, showback, the forecast and the projection agree.
 UPDATE tco.exchange_rate SET rate = 1 + extract(day FROM on_date) / 70;
 UPDATE tco.manual_charge SET tags = '{"team": "(shared)"}', amount = 33.337 WHERE tags ->> 'team' = 'b';
@@ -54,6 +75,17 @@ VALUES ('block', 'nimbus', 'h100', '*', 1, '1 USD/chip-hour', :'next', '1 day');
 SELECT sum(cost) AS before FROM tco.report_forecast WHERE month = :'next' \gset
 CALL tco.refresh_reports();
 SELECT sum(cost) - :before AS "24" FROM tco.report_forecast WHERE month = :'next';
+
+-- A closed month keeps its policy everywhere, unless an option asks for another.
+SET LOCAL client_min_messages = error;
+SELECT cost AS closed FROM tco.showback(:'last', :'month', '{"currency": "USD"}') WHERE team = 'c' \gset
+SELECT count(*) > 0 AS is_closed FROM tco.close_month(:'last');
+UPDATE tco.showback_policy SET shared = 'apart';
+SELECT (SELECT cost FROM tco.showback(:'last', :'month', '{"currency": "USD"}') WHERE team = 'c') = :closed AS showback,
+	(SELECT cost FROM tco.forecast(:'last', :'month', '{"currency": "USD"}') WHERE team = 'c') = :closed AS forecast,
+	(SELECT cost FROM tco.report_budget WHERE team = 'c' AND month = :'last') = :closed AS budget,
+	(SELECT sum(change) FROM tco.explain_change('[2020-01-01,2020-01-02)', daterange(:'last', :'month'), '{"currency": "USD", "team": "c"}')) = :closed AS change,
+	(SELECT cost FROM tco.showback(:'last', :'month', '{"shared": "apart"}') WHERE team = 'c') = 100 * (:'month'::date - :'last') AS option;
 
 -- A forecast that is over a week old says so.
 UPDATE tco_internal.expected_cost SET as_of = as_of - 8;

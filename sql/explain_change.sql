@@ -20,6 +20,8 @@ SELECT * FROM tco.explain_change('[2026-01-01,2026-01-08)', '[2026-01-08,2026-01
 CALL tco.refresh_reports();
 SELECT * FROM tco.explain_change('[2026-01-01,2026-01-08)', '[2026-01-08,2026-01-15)');
 SELECT * FROM tco.explain_change('[2026-01-01,2026-01-07]', '[2026-01-08,2026-01-14]', '{"team": "speech"}');
+SELECT team, change FROM tco.explain_change('[2026-01-01,2026-01-08)', '[2026-01-08,2026-01-15)', '{"team": "(all)"}');
+SELECT team, change FROM tco.explain_change('[2026-01-01,2026-01-08)', '[2026-01-08,2026-01-15)', '{"team": "speach"}');
 
 -- A mixed estate with fractions of cents: two currencies, a rate that starts late, shared cost, and a cluster that is partly idle.
 SELECT pg_temp.load(currency, currency, string_agg(pg_temp.line(date '2026-02-20' + n, team, service || currency,

@@ -29,6 +29,10 @@
 /* Past this many rates, the cache starts again. */
 #define MAX_CACHED_RATES 100000
 
+/* Planning rates are looked for this far ahead, in steps that are shorter than a rate holds. */
+#define PLAN_DAYS 3700
+#define RATE_STEP_DAYS 28
+
 /* Within a transaction, two snapshots that agree in these see the same rows. */
 typedef struct Visibility
 {
@@ -224,13 +228,19 @@ rate_on(TcoCurrency from, TcoCurrency to, DateADT day)
 	return found->rate.num != NULL ? found : NULL;
 }
 
-/* The same for a report, in which plans for later days take today's rate unless they have one. */
+/* The same for a report, in which a future day without a rate takes the last one, back to today's.
+ */
 static const DayRate *
 report_rate_on(TcoCurrency from, TcoCurrency to, DateADT day)
 {
 	const DayRate *rate = rate_on(from, to, day);
 
-	return rate == NULL && day > cache->today ? rate_on(from, to, cache->today) : rate;
+	while (rate == NULL && day > cache->today)
+	{
+		day = Max(Min(day - RATE_STEP_DAYS, cache->today + PLAN_DAYS), cache->today);
+		rate = rate_on(from, to, day);
+	}
+	return rate;
 }
 
 /* An amount at a rate, rounded once; NULL without a rate. */

@@ -41,10 +41,11 @@ RETURNS SETOF tco_internal.team_cost
 LANGUAGE sql STABLE PARALLEL SAFE ROWS 20 SET jit = off
 BEGIN ATOMIC
 	SELECT coalesce(team, '(all)'), sum(actual_cost) FILTER (WHERE currency = target), sum(cost) FILTER (WHERE currency = target),
-		string_agg(amount, ', ') FILTER (WHERE currency <> target), min(status)
+		string_agg(amount, ', ') FILTER (WHERE currency <> target), min(status), sum(possible_cost) FILTER (WHERE currency = target)
 	FROM (
 		SELECT team, currency, sum(actual_cost) AS actual_cost, sum(cost) AS cost, sum(cost) || ' ' || currency AS amount,
-			min(status) FILTER (WHERE status NOT IN ('actual', 'forecast')) AS status
+			min(status) FILTER (WHERE status NOT IN ('actual', 'forecast')) AS status,
+			sum(high - cost) FILTER (WHERE status NOT IN ('actual', 'forecast', 'awaiting invoice')) AS possible_cost
 		FROM tco_internal.stored_forecast(month, target)
 		GROUP BY currency, ROLLUP (team) ORDER BY currency) t
 	GROUP BY team;
@@ -63,9 +64,11 @@ RETURN hashtextextended(concat(
 		FROM (
 			SELECT day, currency FROM tco_internal.daily_rate r
 			WHERE day >= budget_inputs.month AND day < (budget_inputs.month + interval '1 month')::date
-			UNION
-			SELECT tco_internal.utc_day(now()), currency FROM tco_internal.expected_cost e WHERE e.month = budget_inputs.month) d
-		WHERE currency <> target ORDER BY day, currency)), 0);
+			GROUP BY day, currency) d
+		WHERE currency <> target ORDER BY day, currency),
+	ARRAY(
+		SELECT tco_private.mean_rate(currency, target, tco_internal.days_to_come(budget_inputs.month, (budget_inputs.month + interval '1 month')::date))
+		FROM tco_internal.expected_cost e WHERE e.month = budget_inputs.month AND currency <> target GROUP BY currency ORDER BY currency)), 0);
 COMMENT ON FUNCTION tco_internal.budget_inputs(date, text) IS 'a hash of the policy and the rates that budget_costs() uses, which change without a refresh';
 
 CREATE FUNCTION tco_internal.keep_budget_costs() RETURNS void
@@ -94,7 +97,7 @@ COMMENT ON FUNCTION tco_private.budget_costs(date, text) IS 'those costs as the 
 CREATE VIEW tco.report_budget WITH (security_barrier) AS
 SELECT b.month, b.team, b.amount AS budget, f.cost, f.projected_cost, b.currency,
 	CASE WHEN f.cost > b.amount THEN 'over' WHEN f.projected_cost > b.amount THEN 'at_risk'
-		WHEN f.projected_cost IS NULL OR c.unconverted IS NOT NULL THEN 'unknown' ELSE 'ok' END AS status,
+		WHEN f.projected_cost IS NULL OR c.unconverted IS NOT NULL OR f.projected_cost + c.possible_cost > b.amount THEN 'unknown' ELSE 'ok' END AS status,
 	b.amount - f.cost AS remaining,
 	CASE WHEN c.unconverted IS NOT NULL THEN format('no exchange rate for %s', c.unconverted)
 		WHEN NOT is_current THEN 'not refreshed' WHEN f.projected_cost IS NULL THEN 'over a year ahead'
@@ -118,7 +121,7 @@ COMMENT ON COLUMN tco.report_budget.projected_cost IS
 	'The forecast for the whole month. It is NULL if there is none, and note says why.';
 COMMENT ON COLUMN tco.report_budget.currency IS 'The budget''s currency.';
 COMMENT ON COLUMN tco.report_budget.status IS
-	'It is over if cost exceeds the budget, at_risk if projected_cost does, unknown if a figure is missing, and otherwise ok.';
+	'It is over if cost exceeds the budget, at_risk if projected_cost does, unknown if a figure is missing or missing cost could exceed it, and otherwise ok.';
 COMMENT ON COLUMN tco.report_budget.remaining IS 'The budget less the cost so far.';
 COMMENT ON COLUMN tco.report_budget.note IS
 	'What is missing, such as an exchange rate, or the status of a forecast that needs care. It is usually NULL.';

@@ -14,6 +14,7 @@ CREATE TABLE tco_internal.expected_cost (
 	margins float8,					-- the sum of its parts' margins of error
 	margin_squares float8,
 	possible_cost numeric,			-- left out of cost, but within the high end of the range
+	late_cost numeric,				-- part of cost, but not of the low end
 	caveat integer,
 	usage_rate numeric,
 	pool_key text, unheld_cost numeric, held_chip_hours numeric		-- in rows of their own, as in showback_part
@@ -28,7 +29,7 @@ LANGUAGE sql STABLE PARALLEL SAFE
 RETURN EXISTS (SELECT FROM tco_internal.expected_cost e WHERE line = 1 AND e.inputs = forecast_is_current.inputs);
 COMMENT ON FUNCTION tco_internal.forecast_is_current(bigint) IS 'whether the stored forecast was made from these inputs and the present rollups';
 
-CREATE TYPE tco_internal.team_cost AS (team text, cost numeric, projected_cost numeric, unconverted text, caveat text);
+CREATE TYPE tco_internal.team_cost AS (team text, cost numeric, projected_cost numeric, unconverted text, caveat text, possible_cost numeric);
 COMMENT ON TYPE tco_internal.team_cost IS 'what a team''s budget is held against';
 
 -- Applying showback's policy to every month takes several times as long as reading the rollups.
@@ -54,7 +55,7 @@ BEGIN ATOMIC
 	WHERE charge_period_end - date_bin('24 hours', charge_period_start, '2000-01-01 00:00+00') > '24 hours'
 		AND charge_period_end - charge_period_start > '24 hours'
 		AND charge_period_end > tco_internal.midnight(from_date) AND charge_period_start < tco_internal.midnight(to_date)
-		AND to_time < charge_period_start + interval '2280 hours' AND is_correction IS NOT TRUE AND cost <> 0
+		AND to_time IS NOT NULL AND is_correction IS NOT TRUE
 		AND NOT EXISTS (
 			SELECT FROM tco_internal.commitments() c
 			WHERE c.starts_at < r.charge_period_end AND c.ends_at > r.charge_period_start
@@ -64,4 +65,31 @@ BEGIN ATOMIC
 	ORDER BY 1, 2;
 END;
 COMMENT ON FUNCTION tco_internal.periodic_charges(date, date) IS
-	'the charges for 2 to 95 days that overlap some days, except those of listed commitments, whose terms say what follows';
+	'the charges for more than a day that overlap some days, except those of listed commitments, whose terms say what follows';
+
+CREATE FUNCTION tco_internal.bill_ends(before date) RETURNS TABLE (provider text, source text, to_date date)
+LANGUAGE sql STABLE STRICT PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT provider, source, least(max(to_date), before)
+	FROM (
+		SELECT provider, source, tco_internal.utc_day(first_start), tco_internal.utc_day(last_start) + 1 FROM tco_internal.live_part
+		UNION ALL
+		SELECT provider, source, tco_internal.utc_day(charge_period_start), tco_internal.utc_day(coalesce(charge_period_end, charge_period_start))
+		FROM tco_internal.manual_row WHERE effective_cost = 0) p (provider, source, from_date, to_date)
+	WHERE from_date < before
+	GROUP BY provider, source;
+END;
+COMMENT ON FUNCTION tco_internal.bill_ends(date) IS 'how far each bill has got before a day, by its loads and its manual charges of 0';
+
+CREATE FUNCTION tco_internal.days_to_come(from_date date, to_date date) RETURNS daterange
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN daterange(greatest(from_date, tco_internal.utc_day(now())), greatest(to_date, from_date + 1, tco_internal.utc_day(now()) + 1));
+COMMENT ON FUNCTION tco_internal.days_to_come(date, date) IS 'the days of a period from today on; today, if it is over';
+
+CREATE FUNCTION tco_private.mean_rate(currency text, target text, days daterange) RETURNS numeric
+LANGUAGE sql STABLE STRICT PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT CASE WHEN count(rate) = count(*) THEN round(avg(rate), 12) * 1e-15 END
+	FROM generate_series(0, upper(days) - lower(days) - 1) n, tco_private.convert(1e15, currency, target, lower(days) + n) rate;
+END;
+COMMENT ON FUNCTION tco_private.mean_rate(text, text, daterange) IS 'the mean exchange rate of some days; NULL if one has none';

@@ -59,7 +59,8 @@ BEGIN ATOMIC
 		UNION ALL
 		SELECT day, currency, team, 0, 0, 0, 0, idle_pool, unallocated_cost + down_cost, held_chip_hours
 		FROM tco_internal.daily_use
-		WHERE idle = 'pool' AND day >= lower(period) AND day < upper(period) AND day <> ALL (stale) AND idle_pool IS NOT NULL AND currency IS NOT NULL
+		WHERE (idle = 'pool' OR idle IS NULL AND 'pool' IN (SELECT p.idle FROM tco_internal.current_policy p UNION SELECT c.idle FROM tco_internal.closed_month c))
+			AND day >= lower(period) AND day < upper(period) AND day <> ALL (stale) AND idle_pool IS NOT NULL AND currency IS NOT NULL
 		UNION ALL
 		SELECT day, t.* FROM (SELECT day FROM unnest(stale) day WHERE day <@ period) s, tco_internal.team_totals_on(day) t
 	), total AS (
@@ -72,10 +73,11 @@ BEGIN ATOMIC
 		LATERAL (
 			SELECT currency, array_agg(total) AS totals
 			FROM tco_internal.convert_totals(m.days, m.currencies, m.totals, target) GROUP BY currency) x,
-		tco_internal.apply_policy(m.month, x.currency, x.totals, idle, shared) c;
+		tco_internal.policy_of(m.month) p,
+		tco_internal.apply_policy(m.month, x.currency, x.totals, coalesce(rolled_showback.idle, p.idle), coalesce(rolled_showback.shared, p.shared)) c;
 END;
 COMMENT ON FUNCTION tco_internal.rolled_showback(daterange, date[], text, text, text) IS
-	'the rows of showback(), from the rollups where they are current';
+	'the rows of showback(), from the rollups where they are current; a NULL policy is each month''s own';
 
 -- An estimate has no service until its bill comes. It takes the one service that billed such chips, or settling would look like a change.
 CREATE FUNCTION tco_internal.cost_drivers(earlier daterange, later daterange, stale date[], only_team text, target text)
@@ -143,7 +145,7 @@ CREATE FUNCTION tco_internal.explain_change(earlier daterange, later daterange, 
 LANGUAGE plpgsql STABLE STRICT PARALLEL RESTRICTED SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
 	known CONSTANT text[] := '{team, currency, idle, shared}';
-	only_team text := tco_internal.option_text(options, known, 'team');
+	only_team text := nullif(tco_internal.option_text(options, known, 'team'), '(all)');
 	target text := tco_internal.currency_code(tco_internal.option_text(options, known, 'currency'), 'options.currency');
 	policy record;
 	stale date[];
@@ -152,9 +154,9 @@ DECLARE
 	doubt record;
 BEGIN
 	PERFORM tco_internal.check_days(earlier, 'earlier'), tco_internal.check_days(later, 'later');
-	SELECT tco_internal.idle_policy(coalesce(tco_internal.option_text(options, known, 'idle'), idle)) AS idle,
-		tco_internal.shared_policy(coalesce(tco_internal.option_text(options, known, 'shared'), shared)) AS shared
-	INTO policy FROM tco_internal.current_policy;
+	SELECT tco_internal.idle_policy(tco_internal.option_text(options, known, 'idle')) AS idle,
+		tco_internal.shared_policy(tco_internal.option_text(options, known, 'shared')) AS shared
+	INTO policy;
 	stale := ARRAY(SELECT day FROM tco_internal.stale_days() WHERE day <@ earlier OR day <@ later);
 	SELECT array_agg(s) FILTER (WHERE NOT is_later), array_agg(s) FILTER (WHERE is_later) INTO earlier_rows, later_rows
 	FROM (VALUES (false, earlier), (true, later)) p (is_later, period),
@@ -162,11 +164,15 @@ BEGIN
 	WHERE only_team IS NULL OR s.team = only_team;
 
 	SELECT string_agg(DISTINCT currency, ', ') FILTER (WHERE currency <> target) AS currencies,
-		bool_or(unpriced_chip_hours > 0 OR unsized_hours > 0) AS is_unpriced
+		bool_or(unpriced_chip_hours > 0 OR unsized_hours > 0) AS is_unpriced, count(*) = 0 AS is_empty
 	INTO doubt FROM unnest(earlier_rows || later_rows) WHERE tco_internal.sees_team(team);
 	IF doubt.currencies IS NOT NULL THEN
 		RAISE WARNING USING MESSAGE = format('some cost in %s has no rate to %s, and is in rows of its own', doubt.currencies, target),
 			HINT = 'Add the rates to tco.exchange_rate. Until then, add up change by currency.';
+	END IF;
+	IF doubt.is_empty AND only_team IS NOT NULL THEN
+		RAISE WARNING USING MESSAGE = format('no cost of team "%s" was found in either period', only_team),
+			HINT = 'Write the team as tco.showback() does, or (all) for all teams.';
 	END IF;
 	IF doubt.is_unpriced THEN
 		RAISE WARNING 'some use in these periods has no price, and is left out' USING HINT = 'tco.showback() gives its chip-hours.';
@@ -197,4 +203,4 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION tco.explain_change(daterange, daterange, jsonb) IS
 	'Returns what made the later period cost more or less than the earlier, the largest change first. The rows add up to the difference '
-	'of showback(), and need no refresh. The option team keeps one team. The options currency, idle and shared are those of showback().';
+	'of showback(), and need no refresh. The option team keeps one team, or all with (all). The options currency, idle and shared are those of showback().';

@@ -185,9 +185,9 @@ BEGIN
 	IF to_date - from_date > 36600 THEN
 		PERFORM tco_internal.refuse('to_date', 'within 100 years of from_date', to_date::text, 'Check its year.');
 	END IF;
-	SELECT tco_internal.idle_policy(coalesce(tco_internal.option_text(options, known, 'idle'), idle)) AS idle,
-		tco_internal.shared_policy(coalesce(tco_internal.option_text(options, known, 'shared'), shared)) AS shared
-	INTO policy FROM tco_internal.current_policy;
+	SELECT tco_internal.idle_policy(tco_internal.option_text(options, known, 'idle')) AS idle,
+		tco_internal.shared_policy(tco_internal.option_text(options, known, 'shared')) AS shared
+	INTO policy;
 
 	FOR line IN
 		SELECT c.*
@@ -204,7 +204,8 @@ BEGIN
 		LATERAL (
 			SELECT currency, array_agg(total) AS totals
 			FROM tco_internal.convert_totals(m.days, m.currencies, m.totals, target) GROUP BY currency) x,
-		tco_internal.apply_policy(m.month, x.currency, x.totals, policy.idle, policy.shared) c
+		tco_internal.policy_of(m.month) p,
+		tco_internal.apply_policy(m.month, x.currency, x.totals, coalesce(policy.idle, p.idle), coalesce(policy.shared, p.shared)) c
 		ORDER BY c.month, c.currency, c.team COLLATE "C"
 	LOOP
 		IF line.currency <> target AND line.currency <> ALL (without_rate) AND tco_internal.sees_team(line.team) THEN
@@ -233,6 +234,6 @@ BEGIN ATOMIC
 	WHERE NOT tco_internal.sees_all_teams() AND tco_internal.has_team_grant(team);
 END;
 COMMENT ON FUNCTION tco.showback(date, date, jsonb) IS
-	'returns cost by team and month, and needs no refresh. The options idle and shared override tco.showback_policy. The option '
+	'returns cost by team and month, and needs no refresh. The options idle and shared override tco.showback_policy, or the policy that a closed month keeps. The option '
 	'currency converts each day''s cost at that day''s exchange rate; cost that has no rate stays in its own currency, with a '
 	'warning';

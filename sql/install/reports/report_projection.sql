@@ -22,7 +22,7 @@ WITH today AS (
 	GROUP BY provider, currency
 ), expected AS (
 	SELECT provider, currency, sum(cost) AS to_come, sum(scheduled_cost) AS scheduled_cost, sum(usage_rate) AS usage_rate,
-		bool_or(caveat = 1) AS awaits_invoice
+		bool_or(caveat = 1) AS awaits_invoice, bool_or(late_cost <> 0) AS is_late
 	FROM tco_internal.expected_cost JOIN today USING (month)
 	WHERE cost IS NOT NULL
 	GROUP BY provider, currency
@@ -30,12 +30,12 @@ WITH today AS (
 SELECT month, provider, trim_scale(cost) AS cost, trim_scale(p.usage_rate + coalesce(scheduled_rate, 0)) AS daily_rate,
 	trim_scale(round(coalesce(booked, 0) + p.to_come, 2)) AS projected_cost,
 	trim_scale(last_month_cost) AS last_month_cost, currency, last_day,
-	CASE WHEN NOT is_fresh THEN 'stale' WHEN awaits_invoice THEN 'awaiting invoice'
+	CASE WHEN NOT is_fresh THEN 'stale' WHEN is_late THEN 'bill late' WHEN awaits_invoice THEN 'awaiting invoice'
 		WHEN p.to_come = 0 AND greatest(last_day, first_day) < today - 7 THEN 'dormant' ELSE 'projected' END AS status,
 	CASE WHEN is_fresh THEN trim_scale(coalesce(scheduled_cost, 0)) END AS scheduled_cost, p.usage_rate,
 	CASE WHEN lacks_rate IS NOT TRUE THEN trim_scale(converted_cost) END AS reporting_cost,
 	CASE WHEN lacks_rate IS NOT TRUE THEN trim_scale(round(coalesce(converted_booked, 0)
-		+ tco_private.convert(p.to_come, currency, tco_private.reporting_currency(), today), 2)) END AS reporting_projected_cost
+		+ p.to_come * tco_private.mean_rate(currency, tco_private.reporting_currency(), daterange(today, next_month)), 2)) END AS reporting_projected_cost
 FROM span FULL JOIN expected e USING (provider, currency), today,
 	LATERAL (SELECT CASE WHEN is_fresh THEN coalesce(e.to_come, 0) END, trim_scale(round(coalesce(e.usage_rate, 0), 2))) p (to_come, usage_rate),
 	LATERAL (
@@ -60,7 +60,7 @@ COMMENT ON COLUMN tco.report_month_to_date.last_month_cost IS 'the whole of last
 COMMENT ON COLUMN tco.report_month_to_date.currency IS 'of the costs';
 COMMENT ON COLUMN tco.report_month_to_date.last_day IS 'the last day before today that has cost';
 COMMENT ON COLUMN tco.report_month_to_date.status IS
-	'projected; awaiting invoice if it includes an estimate for a regular one; dormant after seven days without cost; or stale until a refresh in this month';
+	'projected; awaiting invoice if it includes an estimate for a regular one; bill late if that or a bill is overdue; dormant after seven days without cost; or stale until a refresh in this month';
 
 CREATE VIEW tco.report_projection WITH (security_barrier) AS
 SELECT month, provider, cost, scheduled_cost, usage_rate, projected_cost, currency, status,
@@ -74,12 +74,12 @@ COMMENT ON COLUMN tco.report_projection.cost IS 'The cost so far. It is NULL if 
 COMMENT ON COLUMN tco.report_projection.scheduled_cost IS
 	'What clusters, commitments, and spread or recurring charges have yet to cost this month.';
 COMMENT ON COLUMN tco.report_projection.usage_rate IS
-	'The expected usage of a day, as the mean of the coming week. It is 0 after seven days without usage.';
+	'The expected usage of a day, as the mean of the coming week.';
 COMMENT ON COLUMN tco.report_projection.projected_cost IS 'The cost so far, plus scheduled_cost, plus the usage to come, to the cent.';
 COMMENT ON COLUMN tco.report_projection.currency IS 'The currency of those costs.';
 COMMENT ON COLUMN tco.report_projection.status IS 'As in report_month_to_date.';
 COMMENT ON COLUMN tco.report_projection.reporting_cost IS
 	'The cost so far in the reporting currency. It is NULL if a day has no exchange rate.';
 COMMENT ON COLUMN tco.report_projection.reporting_projected_cost IS
-	'The projected cost in the reporting currency, with the days to come at today''s rate.';
+	'The projected cost in the reporting currency, with the days to come at their mean rate.';
 COMMENT ON COLUMN tco.report_projection.reporting_currency IS 'The reporting currency.';

@@ -51,6 +51,14 @@ COMMENT ON COLUMN tco.closed_month.commitments IS 'the rows of tco.commitment';
 COMMENT ON COLUMN tco.closed_month.team_rules IS 'the rows of tco.team_rule';
 COMMENT ON COLUMN tco.closed_month.cloud_clusters IS 'the rows of tco.cloud_cluster';
 
+CREATE FUNCTION tco_internal.policy_of(month date) RETURNS TABLE (idle text, shared text)
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 1
+BEGIN ATOMIC
+	SELECT coalesce(c.idle, p.idle), coalesce(c.shared, p.shared)
+	FROM tco_internal.current_policy p LEFT JOIN tco_internal.closed_month c ON c.month = policy_of.month;
+END;
+COMMENT ON FUNCTION tco_internal.policy_of(date) IS 'the showback policy that a month was closed with, or else the current one';
+
 CREATE VIEW tco_internal.team_part AS
 SELECT month, currency, team, sum(cost) AS cost, sum(idle_cost) AS idle_cost, sum(unpriced_chip_hours) AS unpriced_chip_hours,
 	sum(unsized_hours) AS unsized_hours, NULL::text AS pool_key, 0::numeric AS unheld_cost, 0::numeric AS held_chip_hours

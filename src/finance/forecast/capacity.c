@@ -46,9 +46,9 @@ is_report(const TcoPoolUse *use)
 	return use->paid != use->unreported || use->on_demand != 0;
 }
 
-/* The last day on which use was reported, or else yesterday. */
+/* The last day before another on which use was reported, or else the last day of all. */
 static DateADT
-last_reported(const TcoOutlook *outlook, const List *days)
+last_reported(const List *days, DateADT before)
 {
 	DateADT last = DATEVAL_NOBEGIN;
 	ListCell *cell;
@@ -57,10 +57,10 @@ last_reported(const TcoOutlook *outlook, const List *days)
 	{
 		const TcoPoolUse *use = lfirst(cell);
 
-		if (is_report(use))
+		if (is_report(use) && use->day < before)
 			last = Max(last, use->day);
 	}
-	return last != DATEVAL_NOBEGIN ? last : outlook->as_of - 1;
+	return last != DATEVAL_NOBEGIN ? last : before - 1;
 }
 
 /* Add a day's use to its member. */
@@ -86,14 +86,14 @@ add_to_member(TcoMap *members, const TcoRecentUse *recent, const TcoPoolUse *use
 }
 
 /*
- * The use of some capacity in the two weeks up to the last report of it, so that a late bill does
- * not make it look unused.  Days before the first report are left out for the same reason.
+ * The use of some capacity in the two weeks up to its last report before a day, so that a late bill
+ * does not make it look unused.  Days before the first report are left out for the same reason.
  */
 TcoRecentUse
-tco_recent_use(const TcoOutlook *outlook, TcoCapacityKey key)
+tco_recent_use(const TcoOutlook *outlook, TcoCapacityKey key, DateADT before)
 {
 	List *days = days_of(outlook, key);
-	TcoRecentUse recent = {last_reported(outlook, days)};
+	TcoRecentUse recent = {last_reported(days, before)};
 	TcoMap *members = tco_map_create(offsetof(TcoMember, paid), sizeof(TcoMember));
 	ListCell *cell;
 
@@ -120,6 +120,23 @@ tco_recent_use(const TcoOutlook *outlook, TcoCapacityKey key)
 	recent.members = members->items;
 	list_sort(recent.members, compare_members);
 	return recent;
+}
+
+/* The day after the last on which a team is known to have rented some capacity on demand. */
+DateADT
+tco_rented_until(const TcoOutlook *outlook, TcoCapacityKey key, const TcoName *team)
+{
+	DateADT until = DATEVAL_NOBEGIN;
+	ListCell *cell;
+
+	foreach (cell, days_of(outlook, key))
+	{
+		const TcoPoolUse *use = lfirst(cell);
+
+		if (use->team == team && use->on_demand != 0)
+			until = Max(until, use->day + 1);
+	}
+	return until;
 }
 
 /*

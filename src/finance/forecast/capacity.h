@@ -33,7 +33,8 @@ typedef struct TcoRecentUse
 	List *members;		   /* in order of pool and team */
 } TcoRecentUse;
 
-extern TcoRecentUse tco_recent_use(const TcoOutlook *outlook, TcoCapacityKey key);
+extern TcoRecentUse tco_recent_use(const TcoOutlook *outlook, TcoCapacityKey key, DateADT before);
+extern DateADT tco_rented_until(const TcoOutlook *outlook, TcoCapacityKey key, const TcoName *team);
 extern double tco_member_margin(const TcoRecentUse *recent, TcoMember *member, DateADT from,
 								DateADT to);
 extern TcoCapacityKey tco_capacity_of(TcoOutlook *outlook, const TcoTerms *terms);

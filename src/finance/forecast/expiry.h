@@ -7,6 +7,7 @@
 
 #include "finance/forecast/outlook.h"
 
-extern void tco_expect_expiries(TcoOutlook *outlook);
+extern List *tco_measure_covers(TcoOutlook *outlook);
+extern void tco_expect_expiries(TcoOutlook *outlook, const List *covers);
 
 #endif /* TCO_FORECAST_EXPIRY_H */

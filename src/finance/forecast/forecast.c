@@ -58,6 +58,7 @@ enum
 	MARGINS,
 	MARGIN_SQUARES,
 	POSSIBLE_COST,
+	LATE_COST,
 	CAVEAT,
 	USAGE_RATE,
 	POOL_KEY,
@@ -177,6 +178,7 @@ add_rows(Output output, const TcoOutlook *outlook, const TcoAccount *account, in
 	row[MARGINS] = tco_field(Float8GetDatum(expected.margins), true);
 	row[MARGIN_SQUARES] = tco_field(Float8GetDatum(expected.margin_squares), true);
 	row[POSSIBLE_COST] = estimate_field(expected.possible);
+	row[LATE_COST] = estimate_field(expected.late);
 	row[CAVEAT] = tco_field(Int32GetDatum(expected.caveat), true);
 	if (ahead == 0)
 		row[USAGE_RATE] = estimate_field(account->usage_rate);
@@ -191,6 +193,7 @@ add_rows(Output output, const TcoOutlook *outlook, const TcoAccount *account, in
 static void
 forecast(Output output, TcoOutlook *outlook, const List *stale_days)
 {
+	List *covers;
 	ListCell *cell;
 
 	if (outlook->months == 0)
@@ -198,8 +201,9 @@ forecast(Output output, TcoOutlook *outlook, const List *stale_days)
 	tco_read_history(outlook, stale_days);
 	tco_expect_invoices(outlook);
 	tco_expect_one_time(outlook);
+	covers = tco_measure_covers(outlook);
 	tco_expect_usage(outlook);
-	tco_expect_expiries(outlook);
+	tco_expect_expiries(outlook, covers);
 	tco_expect_schedules(outlook);
 	for (int month = 0; month < outlook->months; month++)
 	{
@@ -261,9 +265,10 @@ store(TcoEngine *engine, TcoScanner *scanner, TcoField inputs)
 
 	tco_execute(scanner, &clear, &month);
 	sink = tco_sink_for_table(
-		"expected_cost", "month, as_of, inputs, team, provider, currency, cost, scheduled_cost, "
-						 "idle_cost, is_untested, margins, margin_squares, possible_cost, caveat, "
-						 "usage_rate, pool_key, unheld_cost, held_chip_hours");
+		"expected_cost",
+		"month, as_of, inputs, team, provider, currency, cost, scheduled_cost, "
+		"idle_cost, is_untested, margins, margin_squares, possible_cost, late_cost, "
+		"caveat, usage_rate, pool_key, unheld_cost, held_chip_hours");
 	forecast((Output){sink, MONTH},
 			 tco_outlook_create(engine, today(), false, tco_month_of(today(), -1),
 								tco_month_of(today(), STORED_MONTHS)),

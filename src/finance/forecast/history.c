@@ -33,6 +33,8 @@ static const TcoScan unpriced = {
 	"WHERE day >= $1 AND day < $2 AND (unpriced_chip_hours > 0 OR unsized_hours > 0)",
 	"dd", "dt"};
 
+static const TcoScan bill_ends = {"SELECT * FROM tco_internal.bill_ends($1)", "d", "ttd"};
+
 typedef struct Reader
 {
 	TcoOutlook *outlook;
@@ -92,6 +94,12 @@ add_spend(TcoOutlook *outlook, const Spend *spend)
 		spend->day > outlook->as_of ? tco_expected_in(outlook, spend->account, spend->day) : NULL;
 	TcoAmount scheduled = tco_minus(spend->cost, tco_plus(spend->usage, spend->one_time));
 
+	if (spend->usage != 0 || spend->one_time != 0)
+	{
+		TcoBillEnd *end = tco_bill_end(outlook, spend->account->provider, spend->feed);
+
+		end->charged = Max(end->charged, Min(spend->day + 1, outlook->as_of));
+	}
 	if (spend->usage != 0)
 		tco_add_usage(outlook, tco_usage(outlook, spend->account, spend->feed), spend->day,
 					  spend->usage);
@@ -220,6 +228,17 @@ read_unpriced(void *state, const TcoRow *row)
 		tco_map_enter(reader->outlook->unpriced, &team, NULL);
 }
 
+/* Take a row of tco_internal.bill_ends(). */
+static void
+read_bill_end(void *state, const TcoRow *row)
+{
+	TcoOutlook *outlook = state;
+
+	tco_bill_end(outlook, tco_row_name(row, 0, outlook->names),
+				 tco_row_name(row, 1, outlook->names))
+		->loaded = DatumGetDateADT(row->tts_values[2]);
+}
+
 /*
  * Take one of a day's totals as the rollups would have it.  Its amounts outlive the engine's
  * day.
@@ -298,4 +317,6 @@ tco_read_history(TcoOutlook *outlook, const List *stale_days)
 	tco_scan(outlook->scanner, &services, spend_days, read_spend, &reader);
 	tco_scan(outlook->scanner, &uses, use_days, read_use, &reader);
 	tco_scan(outlook->scanner, &unpriced, recent_days, read_unpriced, &reader);
+	tco_scan(outlook->scanner, &bill_ends, (TcoField[]){tco_date(outlook->as_of)}, read_bill_end,
+			 outlook);
 }

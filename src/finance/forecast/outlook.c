@@ -32,6 +32,7 @@ tco_outlook_create(TcoEngine *engine, DateADT as_of, bool is_blind, DateADT from
 		.unpriced = tco_map_create(sizeof(TcoName *), sizeof(TcoName *)),
 		.usages = tco_map_create(offsetof(TcoUsage, days), sizeof(TcoUsage)),
 		.one_time = tco_map_create(offsetof(TcoCharges, charges), sizeof(TcoCharges)),
+		.bill_ends = tco_map_create(offsetof(TcoBillEnd, charged), sizeof(TcoBillEnd)),
 		.capacities = tco_map_create(sizeof(TcoCapacityKey), sizeof(TcoCapacityUse))};
 	return outlook;
 }
@@ -74,6 +75,62 @@ tco_add_usage(const TcoOutlook *outlook, TcoUsage *usage, DateADT day, TcoAmount
 		tco_increase(&usage->days[TCO_HISTORY_DAYS - (outlook->as_of - day)], cost);
 	else
 		usage->booked = tco_add_charge(usage->booked, day, day + 1, cost);
+}
+
+/* How far a bill has got. */
+TcoBillEnd *
+tco_bill_end(TcoOutlook *outlook, const TcoName *provider, const TcoName *feed)
+{
+	bool is_new;
+	TcoBillEnd *end = tco_map_enter(outlook->bill_ends, &(TcoBillEnd){provider, feed}, &is_new);
+
+	if (is_new)
+		end->charged = end->loaded = DATEVAL_NOBEGIN;
+	return end;
+}
+
+/* How far the furthest of a provider's bills has got. */
+TcoBillEnd
+tco_provider_end(const TcoOutlook *outlook, const TcoName *provider)
+{
+	TcoBillEnd furthest = {provider, NULL, DATEVAL_NOBEGIN, DATEVAL_NOBEGIN};
+	ListCell *cell;
+
+	foreach (cell, outlook->bill_ends->items)
+	{
+		const TcoBillEnd *end = lfirst(cell);
+
+		if (end->provider != provider)
+			continue;
+		furthest.charged = Max(furthest.charged, end->charged);
+		furthest.loaded = Max(furthest.loaded, end->loaded);
+	}
+	return furthest;
+}
+
+/* The caveat for cost that has been due for some days. */
+TcoCaveat
+tco_lateness(int days)
+{
+	return days >= TCO_STOPPED_DAYS ? TCO_CAVEAT_BILL_STOPPED
+		   : days >= TCO_LATE_DAYS	? TCO_CAVEAT_BILL_LATE
+									: TCO_CAVEAT_NONE;
+}
+
+/* Note the caveat of some cost.  Returns false if the cost belongs only in the high end. */
+bool
+tco_add_doubt(TcoExpected *expected, double cost, TcoCaveat caveat)
+{
+	bool is_left_out = caveat == TCO_CAVEAT_MAY_RECUR || caveat == TCO_CAVEAT_BILL_STOPPED ||
+					   caveat == TCO_CAVEAT_UNKNOWN_USE;
+
+	if (is_left_out ? cost > 0 : cost != 0)
+		expected->caveat = Max(expected->caveat, caveat);
+	if (is_left_out)
+		expected->possible += Max(cost, 0);
+	else if (caveat == TCO_CAVEAT_BILL_LATE)
+		expected->late += Max(cost, 0);
+	return !is_left_out;
 }
 
 /* Add to the charge for a period, in a list that is in order of periods.  Most come in order. */

@@ -13,11 +13,16 @@
 /* Who holds a pool, and how much of it is idle, is taken from this many days. */
 #define TCO_RECENT_DAYS 14
 
-/* Usage that nothing has told of for longer than this has ended. */
-#define TCO_DORMANT_DAYS 7
+/*
+ * A bill is late after this many days without news, and its cost is still expected.  Later it is
+ * taken to have stopped, and at last it is forgotten.
+ */
+#define TCO_LATE_DAYS 7
+#define TCO_STOPPED_DAYS 56
+#define TCO_FORGOTTEN_DAYS 91
 
 /* The hours of pools are read for this many days, since a bill that shows them may be late. */
-#define TCO_USE_DAYS 56
+#define TCO_USE_DAYS TCO_STOPPED_DAYS
 
 /* Why a figure needs care, in rising order of weight.  tco_internal.expected_doubts() has the
  * words. */
@@ -25,7 +30,9 @@ typedef enum TcoCaveat
 {
 	TCO_CAVEAT_NONE,
 	TCO_CAVEAT_INVOICE_AWAITED,
+	TCO_CAVEAT_MAY_RECUR,
 	TCO_CAVEAT_INCOMPLETE,
+	TCO_CAVEAT_BILL_LATE,
 	TCO_CAVEAT_BILL_STOPPED,
 	TCO_CAVEAT_UNKNOWN_USE,
 	TCO_CAVEAT_NO_PRICE,
@@ -41,6 +48,7 @@ typedef struct TcoExpected
 	double margins;		   /* the sum of the parts' margins */
 	double margin_squares; /* and of their squares */
 	double possible;	   /* what is left out but may come */
+	double late;		   /* what is counted but may never come */
 	TcoCaveat caveat;
 } TcoExpected;
 
@@ -125,6 +133,25 @@ typedef struct TcoCapacityUse
 	List *days; /* of TcoPoolUse */
 } TcoCapacityUse;
 
+/* The days up to which a bill is known, as the day after the last. */
+typedef struct TcoBillEnd
+{
+	const TcoName *provider;
+	const TcoName *feed;
+	DateADT charged; /* it has usage or one-time charges */
+	DateADT loaded;	 /* it would show any */
+} TcoBillEnd;
+
+/* A team's work that lost its commitment on a past day, and that some bill should now show. */
+typedef struct TcoHandover
+{
+	const TcoName *team;
+	const TcoName *currency;
+	DateADT day;
+	double cost;   /* of a day, on demand */
+	bool is_taken; /* the estimate of the team's usage has it */
+} TcoHandover;
+
 typedef struct TcoOutlook
 {
 	TcoEngine *engine;
@@ -142,6 +169,8 @@ typedef struct TcoOutlook
 	TcoMap *usages;
 	TcoMap *one_time;	/* of TcoCharges */
 	TcoMap *capacities; /* of TcoCapacityUse */
+	TcoMap *bill_ends;
+	List *handovers;
 } TcoOutlook;
 
 extern TcoOutlook *tco_outlook_create(TcoEngine *engine, DateADT as_of, bool is_blind, DateADT from,
@@ -151,6 +180,10 @@ extern TcoAccount *tco_account(TcoOutlook *outlook, const TcoName *team, const T
 							   const TcoName *currency);
 extern TcoUsage *tco_usage(TcoOutlook *outlook, TcoAccount *account, const TcoName *feed);
 extern void tco_add_usage(const TcoOutlook *outlook, TcoUsage *usage, DateADT day, TcoAmount cost);
+extern TcoBillEnd *tco_bill_end(TcoOutlook *outlook, const TcoName *provider, const TcoName *feed);
+extern TcoBillEnd tco_provider_end(const TcoOutlook *outlook, const TcoName *provider);
+extern TcoCaveat tco_lateness(int days);
+extern bool tco_add_doubt(TcoExpected *expected, double cost, TcoCaveat caveat);
 extern List *tco_add_charge(List *charges, DateADT from, DateADT to, TcoAmount amount);
 extern int tco_months_between(DateADT from, DateADT to);
 extern void tco_month_days(const TcoOutlook *outlook, int month, DateADT *from, DateADT *to);

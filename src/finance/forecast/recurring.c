@@ -1,6 +1,6 @@
 /*
  * recurring.c
- *	  Charges that recur: invoices for a period, and fees on a day of the month.
+ *	  Charges that recur: invoices for a period, fees on a day of the month, and top-ups.
  *
  * A charge that repeats earlier ones, and that no later one repeats, is expected again and again
  * until it is long overdue.
@@ -18,17 +18,24 @@
 /* A monthly charge may come this many days early or late. */
 #define SLACK_DAYS 3
 
-/*
- * An invoice is awaited for this many days after its period, and a fee for this many after
- * its day.
- */
+/* An invoice is on time for this many days after it is due. */
 #define INVOICE_PATIENCE 20
-#define FEE_PATIENCE 7
+
+/* An invoice for a longer period than this is taken to come in advance. */
+#define MAX_ARREARS_DAYS 95
+
+/* Invoices are read for this many days, which hold two years' ends. */
+#define INVOICE_DAYS 500
+
+/* Top-ups are judged by up to this many, which lie this many days apart. */
+#define TOP_UPS 7
+#define MIN_TOP_UP_DAYS 4
+#define MAX_TOP_UP_DAYS 24
 
 /* The next amount is judged by this many. */
 #define REPEATS 3
 
-/* One-time charges on this many of the last 28 days are usage by another name. */
+/* One-time charges on this many of 28 days are usage by another name. */
 #define FREQUENT_DAYS 8
 
 #define MEAN_MONTH_DAYS 30.4375
@@ -134,7 +141,7 @@ next_amount(const TcoCharge **chain, int count)
 {
 	TcoAmount latest = chain[0]->amount;
 
-	if (count < 2)
+	if (count < 2 || latest == 0)
 		return 0;
 	if (count == 2)
 		return is_invoice(chain[0]) || is_within(latest, chain[1]->amount, 1.1) ? latest : 0;
@@ -153,12 +160,13 @@ mean_change(const TcoCharge **chain, int count)
 
 	for (int i = 1; i < count; i++)
 		total += fabs(tco_amount_double(tco_minus(chain[i]->amount, chain[i - 1]->amount)));
-	return total / (count - 1);
+	return total / Max(count - 1, 1);
 }
 
 /* Expect an amount for a period, spread over its days.  A margin is spread likewise. */
 static void
-expect_period(TcoOutlook *outlook, TcoAccount *account, TcoCharge charge, double margin)
+expect_period(TcoOutlook *outlook, TcoAccount *account, TcoCharge charge, double margin,
+			  TcoCaveat caveat)
 {
 	TcoSplit split = tco_split(charge.amount, tco_weight(charge.to - charge.from));
 
@@ -170,7 +178,7 @@ expect_period(TcoOutlook *outlook, TcoAccount *account, TcoCharge charge, double
 		to = Min(Min(charge.to, outlook->to),
 				 from < outlook->from ? outlook->from : tco_month_of(from, 1));
 		part = tco_split_next(&split, tco_weight(to - from));
-		if (expected == NULL)
+		if (expected == NULL || !tco_add_doubt(expected, tco_amount_double(part), caveat))
 			continue;
 		tco_increase(&expected->recurring, part);
 		tco_add_margin(expected, margin * (to - from) / (charge.to - charge.from));
@@ -179,12 +187,12 @@ expect_period(TcoOutlook *outlook, TcoAccount *account, TcoCharge charge, double
 	}
 }
 
-/* Expect the repeats of a chain. */
+/* Expect an amount as the repeats of a chain. */
 static void
-expect_repeats(TcoOutlook *outlook, TcoAccount *account, const TcoCharge **chain, int count)
+expect_repeats(TcoOutlook *outlook, TcoAccount *account, const TcoCharge **chain, int count,
+			   TcoAmount amount, TcoCaveat caveat)
 {
 	const TcoCharge *last = chain[0];
-	TcoAmount amount = next_amount(chain, count);
 	double change =
 		amount == last->amount ? mean_change(chain, count) : mean_change(chain + 1, count - 1);
 
@@ -195,24 +203,54 @@ expect_repeats(TcoOutlook *outlook, TcoAccount *account, const TcoCharge **chain
 		expect_period(
 			outlook, account,
 			(TcoCharge){from, is_invoice(last) ? start_of_repeat(last, n + 1) : from + 1, amount},
-			TCO_MEAN_TO_RANGE * change * sqrt(n));
+			TCO_MEAN_TO_RANGE * change * sqrt(n), caveat);
 	}
 }
 
-/* Is the repeat of a charge so late that it will not come? */
-static bool
-is_overdue(const TcoOutlook *outlook, const TcoCharge *charge)
+/* The day by which the repeat of a charge should be known. */
+static DateADT
+due_day(const TcoCharge *charge)
 {
-	return outlook->as_of > (is_invoice(charge) ? start_of_repeat(charge, 2) + INVOICE_PATIENCE
-												: start_of_repeat(charge, 1) + FEE_PATIENCE);
+	if (!is_invoice(charge))
+		return start_of_repeat(charge, 1);
+	return charge->to - charge->from > MAX_ARREARS_DAYS ? charge->to : start_of_repeat(charge, 2);
+}
+
+/* Will a charge that was due on a day never come?  Its bill is known up to another. */
+static bool
+has_ended(const TcoOutlook *outlook, DateADT due, DateADT known)
+{
+	return known > due + TCO_LATE_DAYS || outlook->as_of > due + TCO_FORGOTTEN_DAYS;
 }
 
 /*
- * Expect the repeats of some charges, unless their repeat is among the later ones.  Returns those
- * that were found to recur.
+ * The amount to expect after a chain.  A forecast as of a day within the latest invoice may not
+ * have had it yet, so it takes the rest of that one, too, from those before.
+ */
+static TcoAmount
+known_amount(TcoOutlook *outlook, TcoAccount *account, const TcoCharge **chain, int count)
+{
+	const TcoCharge *last = chain[0];
+	int days = last->to - last->from;
+
+	if (!outlook->is_blind || last->to <= outlook->as_of || days > MAX_ARREARS_DAYS || count < 2 ||
+		chain[1]->amount == last->amount)
+		return next_amount(chain, count);
+	expect_period(outlook, account,
+				  (TcoCharge){outlook->as_of, last->to,
+							  tco_share(tco_minus(chain[1]->amount, last->amount),
+										tco_weight(last->to - outlook->as_of), tco_weight(days))},
+				  0, TCO_CAVEAT_INVOICE_AWAITED);
+	return chain[1]->amount;
+}
+
+/*
+ * Expect the repeats of some charges, unless their repeat is among the later ones, or their bill is
+ * known well beyond it.  Returns those that were found to recur.
  */
 static List *
-expect_charges(TcoOutlook *outlook, TcoAccount *account, const List *charges, const List *later)
+expect_charges(TcoOutlook *outlook, TcoAccount *account, const List *charges, const List *later,
+			   DateADT known)
 {
 	List *recurring = NIL;
 	ListCell *cell;
@@ -221,19 +259,75 @@ expect_charges(TcoOutlook *outlook, TcoAccount *account, const List *charges, co
 	foreach (cell, charges)
 	{
 		const TcoCharge *charge = lfirst(cell);
+		int overdue = outlook->as_of - due_day(charge);
+		TcoCaveat caveat =
+			tco_lateness(is_invoice(charge) && overdue <= INVOICE_PATIENCE ? 0 : overdue);
 		const TcoCharge *chain[REPEATS];
+		TcoAmount amount;
 		int count;
 
-		if (is_overdue(outlook, charge) || repeat_in(later, charge, 1) != NULL)
+		if (has_ended(outlook, due_day(charge), known) || repeat_in(later, charge, 1) != NULL)
 			continue;
 		count = chain_of(charges, charge, chain);
-		if (next_amount(chain, count) == 0)
+		if (count == 1 && is_invoice(charge) && months_of(charge) > 0 && caveat == TCO_CAVEAT_NONE)
+			expect_repeats(outlook, account, chain, count, charge->amount, TCO_CAVEAT_MAY_RECUR);
+		amount = known_amount(outlook, account, chain, count);
+		if (amount == 0)
 			continue;
-		expect_repeats(outlook, account, chain, count);
+		expect_repeats(outlook, account, chain, count, amount, caveat);
 		for (; charge != NULL; charge = repeat_in(charges, charge, -1))
 			recurring = lappend(recurring, (void *) charge);
 	}
 	return recurring;
+}
+
+/*
+ * Expect more of some single days' charges, if the latest three or more came at like intervals of
+ * less than a month and were of like amounts.  Returns whether they did.
+ */
+bool
+tco_expect_top_ups(TcoOutlook *outlook, TcoAccount *account, const List *charges, DateADT known)
+{
+	int count = Min(list_length(charges), TOP_UPS);
+	const TcoCharge *chain[TOP_UPS];
+	int shortest = MAX_TOP_UP_DAYS;
+	int longest = 0;
+	TcoAmount total = 0;
+	double interval;
+
+	if (count < REPEATS)
+		return false;
+	for (int i = 0; i < count; i++)
+	{
+		chain[i] = list_nth(charges, list_length(charges) - 1 - i);
+		tco_increase(&total, chain[i]->amount);
+		if (!is_within(chain[i]->amount, chain[0]->amount, 4))
+			return false;
+		if (i == 0)
+			continue;
+		shortest = Min(shortest, chain[i - 1]->from - chain[i]->from);
+		longest = Max(longest, chain[i - 1]->from - chain[i]->from);
+	}
+	if (shortest < MIN_TOP_UP_DAYS || longest > Min(3 * shortest, MAX_TOP_UP_DAYS))
+		return false;
+	total = tco_share(total, tco_weight(1), tco_weight(count));
+	interval = (double) (chain[0]->from - chain[count - 1]->from) / (count - 1);
+	for (int n = 1; !has_ended(outlook, chain[0]->from + longest, known); n++)
+	{
+		DateADT day = chain[0]->from + (int) lround(n * interval);
+
+		if (day >= outlook->to)
+			break;
+
+		/* One that is not late yet is still to come. */
+		if (outlook->as_of <= chain[0]->from + longest)
+			day = Max(day, outlook->as_of);
+		expect_period(outlook, account, (TcoCharge){day, day + 1, total},
+					  mean_change(chain, count) +
+						  fabs(tco_amount_double(total)) * (longest - shortest) / interval,
+					  tco_lateness(outlook->as_of - chain[0]->from - longest));
+	}
+	return true;
 }
 
 /* Add to the charges with a key. */
@@ -289,7 +383,7 @@ tco_expect_invoices(TcoOutlook *outlook)
 	InvoiceReader reader = {outlook, tco_matcher_create(&today),
 							tco_map_create(offsetof(TcoCharges, charges), sizeof(TcoCharges)),
 							tco_map_create(offsetof(TcoCharges, charges), sizeof(TcoCharges))};
-	TcoField days[] = {tco_date(outlook->as_of - 2 * TCO_HISTORY_DAYS),
+	TcoField days[] = {tco_date(outlook->as_of - INVOICE_DAYS),
 					   tco_date(outlook->is_blind ? outlook->as_of : DATEVAL_NOEND)};
 	ListCell *cell;
 
@@ -300,20 +394,22 @@ tco_expect_invoices(TcoOutlook *outlook)
 		const TcoCharges *all = tco_map_find(
 			reader.by_source, &(TcoCharges){NULL, list->feed, list->account->provider});
 
-		expect_charges(outlook, list->account, list->charges, all->charges);
+		expect_charges(outlook, list->account, list->charges, all->charges, DATEVAL_NOBEGIN);
 	}
 }
 
-/* Are there charges on many of the last 28 days, or on most of the days since the first? */
+/* Are there charges on many of the 28 days up to the last, or on most of the days since the first?
+ */
 static bool
 is_frequent(const TcoOutlook *outlook, const List *charges)
 {
+	DateADT end = Min(((const TcoCharge *) llast(charges))->to, outlook->as_of);
 	int days = outlook->as_of - ((const TcoCharge *) linitial(charges))->from;
 	int count = 0;
 	ListCell *cell;
 
 	foreach (cell, charges)
-		count += ((const TcoCharge *) lfirst(cell))->from >= outlook->as_of - 4 * TCO_WEEK;
+		count += ((const TcoCharge *) lfirst(cell))->from >= end - 4 * TCO_WEEK;
 	return count >= FREQUENT_DAYS || (count > FREQUENT_DAYS / 2 && days > 0 && 2 * count > days);
 }
 
@@ -328,10 +424,13 @@ tco_expect_one_time(TcoOutlook *outlook)
 	foreach (cell, outlook->one_time->items)
 	{
 		const TcoCharges *list = lfirst(cell);
+		const TcoBillEnd *end = tco_bill_end(outlook, list->account->provider, list->feed);
+		DateADT known = Max(end->charged, end->loaded);
 
 		if (!is_frequent(outlook, list->charges))
 		{
-			expect_charges(outlook, list->account, list->charges, list->charges);
+			if (!tco_expect_top_ups(outlook, list->account, list->charges, known))
+				expect_charges(outlook, list->account, list->charges, list->charges, known);
 			continue;
 		}
 		foreach (member, list->charges)
@@ -350,7 +449,7 @@ tco_expect_one_time(TcoOutlook *outlook)
  */
 void
 tco_expect_fees_in_usage(TcoOutlook *outlook, TcoAccount *account, TcoPattern *pattern,
-						 double *values, DateADT first)
+						 double *values, DateADT first, DateADT known)
 {
 	List *spikes = NIL;
 	List *fees;
@@ -366,7 +465,7 @@ tco_expect_fees_in_usage(TcoOutlook *outlook, TcoAccount *account, TcoPattern *p
 	/* Among many spikes, some are a month apart by chance. */
 	if (list_length(spikes) > 2 * (pattern->count / (4 * TCO_WEEK) + 1))
 		return;
-	fees = expect_charges(outlook, account, spikes, spikes);
+	fees = expect_charges(outlook, account, spikes, spikes, known);
 	foreach (cell, fees)
 	{
 		int day = ((const TcoCharge *) lfirst(cell))->from - first;

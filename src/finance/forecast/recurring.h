@@ -10,6 +10,8 @@
 extern void tco_expect_invoices(TcoOutlook *outlook);
 extern void tco_expect_one_time(TcoOutlook *outlook);
 extern void tco_expect_fees_in_usage(TcoOutlook *outlook, TcoAccount *account, TcoPattern *pattern,
-									 double *values, DateADT first);
+									 double *values, DateADT first, DateADT known);
+extern bool tco_expect_top_ups(TcoOutlook *outlook, TcoAccount *account, const List *charges,
+							   DateADT known);
 
 #endif /* TCO_FORECAST_RECURRING_H */

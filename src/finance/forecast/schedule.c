@@ -274,7 +274,7 @@ share_schedule(TcoOutlook *outlook, const Schedule *schedule)
 	TcoRecentUse recent = {0};
 
 	if (schedule->capacity.accelerator != NULL)
-		recent = tco_recent_use(outlook, schedule->capacity);
+		recent = tco_recent_use(outlook, schedule->capacity, outlook->as_of);
 	for (int month = 0; month < outlook->months; month++)
 	{
 		if (schedule->months[month] != 0)

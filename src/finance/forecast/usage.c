@@ -12,6 +12,7 @@
 
 #include "miscadmin.h"
 
+#include "finance/forecast/handover.h"
 #include "finance/forecast/recurring.h"
 #include "finance/forecast/usage.h"
 
@@ -20,9 +21,6 @@
 
 /* Such a day is taken as incomplete if it is below this share of the same weekday's last three. */
 #define PARTIAL_SHARE 0.9
-
-/* For this many days after a feed stops, the high end of the range allows that it is only late. */
-#define LATE_DAYS 45
 
 typedef struct Feed
 {
@@ -33,6 +31,7 @@ typedef struct Feed
 	TcoAmount days[TCO_HISTORY_DAYS];
 	int first; /* its first day with usage, and the day after its last */
 	int end;
+	DateADT loaded; /* any usage before this day would be known */
 } Feed;
 
 /* The first day with usage; TCO_HISTORY_DAYS if there is none. */
@@ -105,6 +104,7 @@ merge_feed(TcoOutlook *outlook, Feed *into, Feed *feed)
 		}
 	}
 	into->end = Max(into->end, feed->end);
+	into->loaded = Max(into->loaded, feed->loaded);
 }
 
 /* The feed that another takes over from, as when each month's bill is loaded under a new name. */
@@ -121,6 +121,25 @@ predecessor_of(const List *feeds, const Feed *feed)
 			return other;
 	}
 	return NULL;
+}
+
+/* The day before which a feed would show any usage.  That of metered TPUs has no name. */
+static DateADT
+loaded_until(TcoOutlook *outlook, const Feed *feed)
+{
+	const TcoEstate *estate = outlook->engine->estate;
+	ListCell *cell;
+
+	if (feed->name == NULL)
+		return estate->metered.to > 0
+				   ? (DateADT) Min(estate->metered.to / USECS_PER_DAY, outlook->as_of)
+				   : DATEVAL_NOBEGIN;
+	foreach (cell, estate->cloud_clusters)
+	{
+		if (strcmp(((const TcoCloudCluster *) lfirst(cell))->name->text, feed->name->text) == 0)
+			return tco_provider_end(outlook, feed->provider).loaded;
+	}
+	return tco_bill_end(outlook, feed->provider, feed->name)->loaded;
 }
 
 /* The feeds of the outlook's usage. */
@@ -141,13 +160,15 @@ feeds_of(TcoOutlook *outlook)
 	list_sort(map->items, compare_feeds);
 	foreach (cell, map->items)
 	{
-		Feed *earlier = predecessor_of(feeds, lfirst(cell));
+		Feed *feed = lfirst(cell);
+		Feed *earlier = predecessor_of(feeds, feed);
 
 		CHECK_FOR_INTERRUPTS();
+		feed->loaded = loaded_until(outlook, feed);
 		if (earlier != NULL)
-			merge_feed(outlook, earlier, lfirst(cell));
+			merge_feed(outlook, earlier, feed);
 		else
-			feeds = lappend(feeds, lfirst(cell));
+			feeds = lappend(feeds, feed);
 	}
 	return feeds;
 }
@@ -211,7 +232,7 @@ still_to_come(const TcoOutlook *outlook, const TcoUsage *usage, const TcoSeries 
 /* Add a fitted series to each month of its account. */
 static void
 expect_months(TcoOutlook *outlook, const TcoUsage *usage, const TcoSeries *series, int sign,
-			  DateADT origin, bool has_stopped)
+			  DateADT origin, TcoCaveat caveat)
 {
 	for (int month = 0; month < outlook->months; month++)
 	{
@@ -223,13 +244,8 @@ expect_months(TcoOutlook *outlook, const TcoUsage *usage, const TcoSeries *serie
 		tco_month_days(outlook, month, &from, &to);
 		from = Max(from, origin);
 		cost = still_to_come(outlook, usage, series, sign, origin, from, to);
-		if (has_stopped)
-		{
-			expected->possible += Max(cost, 0);
-			expected->caveat =
-				Max(expected->caveat, cost > 0 ? TCO_CAVEAT_BILL_STOPPED : TCO_CAVEAT_NONE);
+		if (!tco_add_doubt(expected, cost, caveat))
 			continue;
-		}
 		expected->usage += cost;
 		if (series->pattern.count >= TCO_MIN_BACKTEST_DAYS)
 			tco_add_margin(expected, tco_series_margin(series, from - origin, to - origin));
@@ -239,8 +255,41 @@ expect_months(TcoOutlook *outlook, const TcoUsage *usage, const TcoSeries *serie
 			tco_add_margin(expected, fabs(cost));
 		}
 	}
-	if (!has_stopped)
+	if (caveat != TCO_CAVEAT_BILL_STOPPED)
 		usage->account->usage_rate += sign * tco_series_expect(series, 0, TCO_WEEK) / TCO_WEEK;
+}
+
+/* Is a silent feed late, or has an account's work stopped there or moved away? */
+static TcoCaveat
+caveat_of(const TcoOutlook *outlook, const TcoUsage *usage, const Feed *feed)
+{
+	TcoCaveat caveat = tco_lateness(TCO_HISTORY_DAYS - feed->end);
+	ListCell *cell;
+
+	foreach (cell, caveat == TCO_CAVEAT_BILL_LATE ? outlook->usages->items : NIL)
+	{
+		if (feed->name == NULL || tco_is_successor(outlook, lfirst(cell), usage, feed->end))
+			return TCO_CAVEAT_BILL_STOPPED;
+	}
+	return caveat;
+}
+
+/* Expect usage that comes as top-ups, on days that lie far apart.  False if it does not. */
+static bool
+expect_top_ups(TcoOutlook *outlook, const TcoUsage *usage, const Feed *feed)
+{
+	DateADT first = outlook->as_of - TCO_HISTORY_DAYS;
+	List *charges = NIL;
+
+	for (int day = 0; day < TCO_HISTORY_DAYS && list_length(charges) <= TCO_HISTORY_DAYS / TCO_WEEK;
+		 day++)
+	{
+		if (usage->days[day] != 0)
+			charges = tco_add_charge(charges, first + day, first + day + 1, usage->days[day]);
+	}
+	return list_length(charges) <= TCO_HISTORY_DAYS / TCO_WEEK &&
+		   tco_expect_top_ups(outlook, usage->account, list_concat(charges, usage->booked),
+							  Max(first + feed->end, feed->loaded));
 }
 
 /* Forecast one account's usage from a feed.  Credits are a series of costs with the other sign. */
@@ -251,25 +300,31 @@ expect_series(TcoOutlook *outlook, const TcoUsage *usage, const Feed *feed, int 
 	int count = end - first;
 	int silent_days = TCO_HISTORY_DAYS - feed->end;
 	DateADT origin = outlook->as_of - TCO_HISTORY_DAYS + end;
-	bool has_stopped = silent_days >= TCO_DORMANT_DAYS;
+	DateADT last = outlook->as_of - silent_days;
 	double values[TCO_HISTORY_DAYS];
 	double total = 0;
 	TcoSeries series;
 
 	CHECK_FOR_INTERRUPTS();
-	if (count <= 0 || silent_days > LATE_DAYS)
+	if (expect_top_ups(outlook, usage, feed) || count <= 0 || silent_days > TCO_FORGOTTEN_DAYS)
 		return;
 	for (int day = 0; day < count; day++)
 		total += values[day] = tco_amount_double(usage->days[first + day]);
 	for (int day = 0; day < count && total < 0; day++)
 		values[day] = -values[day];
+	if (total > 0)
+		tco_take_handovers(outlook, usage->account, values, count, origin - count);
 	tco_find_pattern(&series.pattern, values, count);
 	if (total > 0)
-		tco_expect_fees_in_usage(outlook, usage->account, &series.pattern, values, origin - count);
-	if (has_stopped && count < TCO_WEEK)
+		tco_expect_fees_in_usage(outlook, usage->account, &series.pattern, values, origin - count,
+								 Max(last, feed->loaded));
+
+	/* A bill that goes on without usage shows that it has ended.  A few days are only a trial. */
+	if (silent_days >= TCO_LATE_DAYS && (feed->loaded >= last + TCO_LATE_DAYS || count < TCO_WEEK))
 		return;
 	tco_series_fit(&series, values);
-	expect_months(outlook, usage, &series, total < 0 ? -1 : 1, origin, has_stopped);
+	expect_months(outlook, usage, &series, total < 0 ? -1 : 1, origin,
+				  caveat_of(outlook, usage, feed));
 }
 
 /* Forecast all usage. */
