@@ -1,6 +1,6 @@
 \i test/fixtures/regress.psql
 
--- The answer keys: 36,000 over 3 years from 2026-01-01.
+-- Worked examples: 36,000 over 3 years from 2026-01-01.
 SELECT method, from_date, to_date, want,
 	round(tco.amortized_cost(36000, '2026-01-01', '3 years', from_date::date, to_date::date, method, 0, 0.05), 2) = want AS ok
 FROM (VALUES

@@ -87,7 +87,8 @@ sized_name(const char *name, double gb)
 	return NULL;
 }
 
-/* The card that a spelling stands for, given the memory that its row or its shape tells, or NULL.
+/*
+ * The card that a spelling stands for, given the memory that its row or its shape tells, or NULL.
  */
 static const char *
 name_by_memory(const char *name, TcoCard *card, Numeric chips)

@@ -15,6 +15,5 @@ extern TcoCoverage *tco_coverage_add(TcoDay *day, const TcoName *provider, const
 extern TcoCoverage *tco_coverage_of(const TcoDay *day, const TcoName *provider,
 									const TcoName *region, const TcoName *accelerator);
 extern void tco_cover(TcoDay *day);
-extern void tco_add_commitment_entries(TcoDay *day);
 
 #endif /* TCO_LEDGER_COVER_H */

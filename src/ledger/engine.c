@@ -8,6 +8,7 @@
 #include "utils/memutils.h"
 
 #include "ledger/assign.h"
+#include "ledger/commitment_entries.h"
 #include "ledger/compare.h"
 #include "ledger/cover.h"
 #include "ledger/engine.h"
@@ -20,15 +21,18 @@
 #include "ledger/settle/fees.h"
 #include "ledger/settle/match.h"
 #include "ledger/settle/share.h"
+#include "ledger/settle/unlisted.h"
 
 /* This much of a day's memory is kept for the next.  Only the part that is used takes up room. */
 #define KEPT_BYTES ((Size) 24 * 1024 * 1024)
 
-/* Every name that a day meets stays with the estate, which is read again once it has grown so much.
+/*
+ * Every name that a day meets stays with the estate, which is read again once it has grown so much.
  */
 #define MAX_NAME_BYTES ((Size) 32 * 1024 * 1024)
 
-/* Move the clocks to the horizon.  No use is measured on the days to come, and no bill is complete.
+/*
+ * Move the clocks to the horizon.  No use is measured on the days to come, and no bill is complete.
  */
 static void
 move_clocks(TcoEngine *engine)
@@ -115,6 +119,7 @@ settle(TcoDay *day)
 	tco_match_metered(day);
 	tco_match_cloud_clusters(day);
 	tco_settle_fees(day);
+	tco_count_unlisted(day);
 	tco_take_matched(day);
 	tco_add_unmatched(day);
 	tco_cover(day);

@@ -255,7 +255,8 @@ price_holder(TcoDay *day, TcoHolder *holder)
 		tco_add_list_cost(prices, entry->chip_hours, tco_hour_of(day, entry->hour), entry);
 }
 
-/* Add the measured hours of cloud clusters.  Until the bill tells, nothing else is known to exist.
+/*
+ * Add the measured hours of cloud clusters.  Until the bill tells, nothing else is known to exist.
  */
 void
 tco_add_cloud_clusters(TcoDay *day)

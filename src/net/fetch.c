@@ -21,7 +21,8 @@
 /* After so many requests to a service have used up their retries, its others get one attempt. */
 #define MAX_GIVEN_UP 3
 
-/* Once a request has timed out, its service gets this fraction of the time for the rest of a run.
+/*
+ * Once a request has timed out, its service gets this fraction of the time for the rest of a run.
  */
 #define HUNG_TIMEOUT_DIVISOR 10
 

@@ -79,6 +79,11 @@ TARGETS = [
             "src/decide/tpu/porting.c"),
     Options("showback", "showback('2026-03-01', '2026-04-01', $1)",
             '{"idle": "even", "shared": "apart"}', weight=20),
+    Options("forecast", "forecast('2026-03-01', '2026-05-01', $1)",
+            '{"as_of": "2026-03-20", "currency": "EUR"}', weight=20),
+    Options("explain_change", "explain_change('[2026-03-01,2026-03-08)', "
+            "'[2026-03-08,2026-03-15)', $1)", '{"team": "t", "idle": "even", "currency": "EUR"}',
+            weight=20),
     Options("hourly_demand", "hourly_demand('h100', options => $1)",
             '{"region": "r", "measure": "busy", "unreported": "zero"}'),
     Options("load_billing", f"load_billing('s', {sample('azure_actual.csv')}, 'USD', $1)",

@@ -4,10 +4,10 @@ package FakeGoogle;
 use strict;
 use warnings;
 
+use parent 'FakeServer';
+
 use Exporter 'import';
 use File::Spec;
-use HTTP::Tiny;
-use JSON::PP;
 use PostgreSQL::Test::Utils;
 use TcoTest;
 use Time::HiRes qw(usleep);
@@ -37,24 +37,13 @@ sub script { return 'test/fakes/google/server.py'; }
 sub new
 {
 	my ($class, @options) = @_;
-	my $self = { folder => PostgreSQL::Test::Utils::tempdir() };
+	my $self = bless { folder => File::Spec->rel2abs(PostgreSQL::Test::Utils::tempdir()) }, $class;
 
-	$self->{folder} = File::Spec->rel2abs($self->{folder});
-	$self->{pid} = open($self->{output}, '-|', 'python3', $class->script, $self->{folder}, @options)
-	  or die "could not start the fake server: $!";
-	chomp($self->{port} = readline($self->{output}) // die 'the fake server did not start');
-	return bless $self, $class;
+	($self->{port}) = $self->start($class->script, $self->{folder}, @options);
+	return $self;
 }
 
-sub DESTROY
-{
-	my ($self) = @_;
-
-	local $?;
-	kill 'TERM', $self->{pid};
-	close $self->{output};
-}
-
+sub control_path { return '/control'; }
 sub credentials { return "$_[0]{folder}/$_[1].json"; }
 
 # Lines for postgresql.conf that point tco at this server.
@@ -69,29 +58,12 @@ sub settings
 		"tco.gcp_retry_delay = '2ms'");
 }
 
-sub control
-{
-	my ($self, %command) = @_;
-	my $reply = HTTP::Tiny->new(proxy => undef, http_proxy => undef, https_proxy => undef, keep_alive => 0)
-	  ->post("http://127.0.0.1:$self->{port}/control", { content => JSON::PP->new->ascii->encode(\%command) });
-
-	die "the fake server failed: $reply->{content}" unless $reply->{success};
-	return decode_json($reply->{content});
-}
-
 # Replaces the world and clears the faults.
 sub world
 {
 	my ($self, %world) = @_;
 
 	$self->control(world => { projects => \@PROJECTS, %world }, faults => []);
-}
-
-sub faults
-{
-	my ($self, @faults) = @_;
-
-	$self->control(faults => \@faults);
 }
 
 # The requests since the last change of world or faults whose URL matches.

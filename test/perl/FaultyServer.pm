@@ -1,11 +1,12 @@
 # Starts and steers test/fakes/faulty.py, whose head lists the faults.
+# Setting them also drops the connections that hang.
 package FaultyServer;
 
 use strict;
 use warnings;
 
-use HTTP::Tiny;
-use JSON::PP;
+use parent 'FakeServer';
+
 use PostgreSQL::Test::Utils;
 use Time::HiRes qw(usleep);
 
@@ -13,45 +14,16 @@ use Time::HiRes qw(usleep);
 sub new
 {
 	my ($class, @upstream) = @_;
-	my $self = {};
+	my $self = bless {}, $class;
 
-	$self->{pid} = open($self->{output}, '-|', 'python3', 'test/fakes/faulty.py', @upstream)
-	  or die "could not start the faulty server: $!";
-	@$self{qw(port closed_port)} = split ' ', readline($self->{output}) // die 'the faulty server did not start';
-	return bless $self, $class;
+	@$self{qw(port closed_port)} = $self->start('test/fakes/faulty.py', @upstream);
+	return $self;
 }
 
-sub DESTROY
-{
-	my ($self) = @_;
-
-	local $?;
-	kill 'TERM', $self->{pid};
-	close $self->{output};
-}
-
-sub url { return "http://127.0.0.1:$_[0]{port}"; }
+sub control_path { return '/faulty-control'; }
 sub refusing_url { return "http://127.0.0.1:$_[0]{closed_port}"; }
 
-sub control
-{
-	my ($self, %command) = @_;
-	my $reply = HTTP::Tiny->new(proxy => undef, http_proxy => undef, https_proxy => undef, keep_alive => 0)
-	  ->post($self->url . '/faulty-control', { content => JSON::PP->new->ascii->encode(\%command) });
-
-	die "the faulty server failed: $reply->{content}" unless $reply->{success};
-	return decode_json($reply->{content});
-}
-
-# Replaces the faults, drops the connections that hang, and forgets the requests.
-sub faults
-{
-	my ($self, @faults) = @_;
-
-	$self->control(faults => \@faults);
-}
-
-# The requests since then, each with its method, url, body, and headers in lower case.
+# The requests since faults() was called, each with its method, url, body, and headers in lower case.
 sub requests { return @{ $_[0]->control->{requests} }; }
 
 # Waits until so many requests have begun to hang since then.

@@ -150,9 +150,9 @@ COMMENT ON VIEW tco_internal.live_month IS 'the time spans of each load and mont
 
 -- An invoice is Google's Cost table, or any load that is one charge period of several days.
 CREATE VIEW tco_internal.billed_part AS
-SELECT source, provider, currency, first_start, last_start, last_end, false AS is_manual,
+SELECT source, provider, first_start, last_start, last_end, false AS is_manual,
 	format = 'gcp_cost_table' OR first_start = last_start AND last_end - last_start > '24 hours' AS is_invoice
 FROM tco_internal.live_part
 UNION ALL
-SELECT source, provider, billing_currency, charge_period_start, charge_period_start, charge_period_end, true, true FROM tco_internal.manual_row;
+SELECT source, provider, charge_period_start, charge_period_start, charge_period_end, true, true FROM tco_internal.manual_row;
 COMMENT ON VIEW tco_internal.billed_part IS 'the time span of each live part of a load, and of each manual charge';

@@ -27,7 +27,7 @@ SELECT pg_catalog.pg_extension_config_dump('tco_internal.billing_manifest', '');
 
 -- An undone delivery still counts as seen, or the next sync would bring it back. An unloaded one is fetched again.
 CREATE VIEW tco_internal.last_delivery AS
-SELECT load_id, source, key, version, written_at, series, period, loaded_at, is_undone, digest
+SELECT load_id, source, key, version, written_at, series, period, is_undone, digest
 FROM (
 	SELECT DISTINCT ON (source, key) * FROM tco_internal.billing_delivery JOIN tco_internal.billing_load USING (load_id)
 	ORDER BY source, key, load_id DESC) d

@@ -32,8 +32,8 @@ typedef struct FlowEntry
 #include "lib/simplehash.h"
 
 /* Add a checked amount on a date. */
-void
-tco_flows_add(TcoFlows *flows, DateADT date, Numeric amount, MemoryContext context)
+static void
+add_flow(TcoFlows *flows, DateADT date, Numeric amount, MemoryContext context)
 {
 	FlowEntry *entry;
 	bool found;
@@ -103,7 +103,7 @@ tco_flows_combine(TcoFlows *flows, const TcoFlows *other, MemoryContext context)
 	TcoFlow *ordered = tco_flows_in_order(other, &count);
 
 	for (int i = 0; i < count; i++)
-		tco_flows_add(flows, ordered[i].date, ordered[i].amount, context);
+		add_flow(flows, ordered[i].date, ordered[i].amount, context);
 }
 
 /* Write flows for another process. */
@@ -130,7 +130,7 @@ tco_flows_receive(StringInfo message, TcoFlows *flows)
 	{
 		DateADT date = (DateADT) pq_getmsgint(message, 4);
 
-		tco_flows_add(flows, date, tco_number_receive(message), CurrentMemoryContext);
+		add_flow(flows, date, tco_number_receive(message), CurrentMemoryContext);
 	}
 }
 
@@ -140,8 +140,8 @@ tco_flows_add_row(TcoFlows *flows, FunctionCallInfo fcinfo)
 {
 	if (PG_ARGISNULL(1))
 		tco_reject_null("on_date", TCO_NULL_ROW_HINT);
-	tco_flows_add(flows, tco_check_date(PG_GETARG_DATEADT(1), "on_date"),
-				  TCO_GETARG_NUMBER(2, "cash_flow", TCO_ANY), tco_agg_context(fcinfo));
+	add_flow(flows, tco_check_date(PG_GETARG_DATEADT(1), "on_date"),
+			 TCO_GETARG_NUMBER(2, "cash_flow", TCO_ANY), tco_agg_context(fcinfo));
 }
 
 /* Transition. */

@@ -28,7 +28,6 @@ typedef struct TcoFlows
 	struct flow_hash *by_date;
 } TcoFlows;
 
-extern void tco_flows_add(TcoFlows *flows, DateADT date, Numeric amount, MemoryContext context);
 extern void tco_flows_add_row(TcoFlows *flows, FunctionCallInfo fcinfo);
 extern void tco_flows_combine(TcoFlows *flows, const TcoFlows *other, MemoryContext context);
 extern TcoFlow *tco_flows_in_order(const TcoFlows *flows, int *count);

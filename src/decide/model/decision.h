@@ -83,8 +83,6 @@ extern int tco_decision_variable(TcoDecision *decision, const char *name, TcoAss
 extern bool tco_decision_mentions(const TcoDecision *decision, const char *key);
 extern int32 tco_read_chips(TcoObject object, const char *key, int32 fallback);
 extern void tco_plan_buy(TcoPlan *plan, const TcoCluster *cluster, int months, TimestampTz at);
-extern bool tco_purchase_assumes(const TcoPurchase *purchase, TcoAssumption assumption);
-extern const char *tco_purchase_unpriced(const TcoPurchase *purchase);
 extern void tco_decision_finish(TcoDecision *decision);
 extern void tco_decision_check_applies(const TcoDecision *decision, int variable, const char *path);
 

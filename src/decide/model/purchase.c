@@ -139,6 +139,46 @@ tco_purchase(const TcoCluster *cluster, int months)
 	return purchase;
 }
 
+/* Does the cost of a purchase depend on an assumption that describes a cluster? */
+bool
+tco_purchase_assumes(const TcoPurchase *purchase, TcoAssumption assumption)
+{
+	const TcoCluster *cluster = purchase->cluster;
+
+	switch (assumption)
+	{
+		case TCO_CAPEX_FACTOR:
+			return cluster->capex_count > 0;
+		case TCO_OPEX_FACTOR:
+			return cluster->opex_count > 0;
+		case TCO_RESALE_FACTOR:
+			return purchase->has_resale;
+		case TCO_POWER_PRICE:
+		case TCO_POWER_GROWTH:
+			return cluster->power != NULL;
+		case TCO_FAILURE_RATE:
+			return cluster->failures != NULL;
+		case TCO_SETUP_COST:
+		case TCO_PRICE_GROWTH:
+		case TCO_MAINTENANCE_DOWNTIME:
+		case TCO_LEAD_MONTHS:
+			return true;
+		default:
+			return false;
+	}
+}
+
+/* Why a purchase has no price, or NULL. */
+const char *
+tco_purchase_unpriced(const TcoPurchase *purchase)
+{
+	const TcoCluster *cluster = purchase->cluster;
+
+	if (cluster->capex_count == 0 && cluster->opex_count == 0 && cluster->power == NULL)
+		return "the cluster has no capex, opex or power, so the price of owning is missing";
+	return NULL;
+}
+
 /* Append an outlay, unless it is nothing. */
 static void
 pay(TcoPurchase *purchase, TcoOutlay outlay)

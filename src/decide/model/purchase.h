@@ -46,6 +46,8 @@ typedef struct TcoPurchase
 
 extern int32 tco_check_chips(Numeric chips, const char *name);
 extern TcoPurchase *tco_purchase(const TcoCluster *cluster, int months);
+extern bool tco_purchase_assumes(const TcoPurchase *purchase, TcoAssumption assumption);
+extern const char *tco_purchase_unpriced(const TcoPurchase *purchase);
 extern void tco_purchase_outlays(TcoPurchase *purchase, const TcoScenario *scenario, int lead,
 								 TcoFixed used_hours);
 extern void tco_purchase_remaining_outlays(TcoPurchase *purchase, const TcoScenario *scenario,

@@ -67,26 +67,6 @@ read_day(const TcoCluster *cluster, TimestampTz at)
 	return day;
 }
 
-/* Is there anything in the cluster that an assumption would change? */
-static bool
-has_effect(const TcoPurchase *purchase, TcoAssumption assumption)
-{
-	switch (assumption)
-	{
-		case TCO_OPEX_FACTOR:
-			return purchase->cluster->opex_count > 0;
-		case TCO_RESALE_FACTOR:
-			return purchase->has_resale;
-		case TCO_POWER_PRICE:
-		case TCO_POWER_GROWTH:
-			return purchase->cluster->power != NULL;
-		case TCO_FAILURE_RATE:
-			return purchase->cluster->failures != NULL;
-		default:
-			return true;
-	}
-}
-
 /* Read the options that are assumptions. */
 static void
 read_assumptions(TcoRetirement *retirement, TcoObject options)
@@ -96,7 +76,7 @@ read_assumptions(TcoRetirement *retirement, TcoObject options)
 		const char *name = tco_assumptions[i].name;
 
 		if (tco_assumption_read(options, name, i, &retirement->scenario.value[i]) &&
-			!has_effect(retirement->purchase, i))
+			i >= TCO_FIRST_OF_CLUSTER && !tco_purchase_assumes(retirement->purchase, i))
 			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 					errmsg("options.%s has no effect on this decision", name),
 					errhint("The cluster has nothing that it would change."));

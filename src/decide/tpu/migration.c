@@ -33,7 +33,8 @@ times_to_cover(Numeric outlay, Numeric gain)
 	return tco_sign(gain) > 0 ? tco_quotient(outlay, gain) : tco_infinity();
 }
 
-/* migration(monthly_tokens, months, from_price, to_price, from_setup, to_setup, to_monthly_upkeep)
+/*
+ * migration(monthly_tokens, months, from_price, to_price, from_setup, to_setup, to_monthly_upkeep)
  */
 PG_FUNCTION_INFO_V1(tco_migration);
 Datum
@@ -130,7 +131,8 @@ verdict_record(FunctionCallInfo fcinfo, const char *verdict, const char *reason)
 	return tco_record(fcinfo, row, lengthof(row));
 }
 
-/* should_use_tpu(monthly_tokens, on_gcp, jax_team, pytorch_only, monthly_spend, latency_critical)
+/*
+ * should_use_tpu(monthly_tokens, on_gcp, jax_team, pytorch_only, monthly_spend, latency_critical)
  */
 PG_FUNCTION_INFO_V1(tco_should_use_tpu);
 Datum

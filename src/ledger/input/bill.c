@@ -95,7 +95,8 @@ role_of(Reader *reader, const TcoRow *row)
 	return TCO_ROLE_USAGE;
 }
 
-/* Does a cloud cluster's plan take in a row's?  Commitments cover chips that are rented on demand.
+/*
+ * Does a cloud cluster's plan take in a row's?  Commitments cover chips that are rented on demand.
  */
 static bool
 plan_matches(const TcoWords *words, const TcoName *wanted, const TcoName *plan)

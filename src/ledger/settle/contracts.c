@@ -21,7 +21,8 @@ belongs_to(const TcoBilled *billed, const TcoPrepayment *part)
 		   tco_sum_hours(billed->cost, TCO_ALL_HOURS) == 0;
 }
 
-/* Move a day's part of a prepaid fee: off the fee's rows by cost, or onto the free ones by hours.
+/*
+ * Move a day's part of a prepaid fee: off the fee's rows by cost, or onto the free ones by hours.
  */
 static void
 move_prepayment(TcoDay *day, const TcoPrepayment *part)

@@ -251,7 +251,8 @@ match_billed(Matcher *matcher, TcoBilled *billed)
 		drop_spread_hours(matcher->day, billed);
 }
 
-/* Without the size of every resource there are no shares, so the bill takes the place of them all.
+/*
+ * Without the size of every resource there are no shares, so the bill takes the place of them all.
  */
 static void
 give_way_if_unsized(TcoDay *day, TcoMatch *match)

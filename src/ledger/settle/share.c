@@ -86,8 +86,10 @@ add_unallocated(TcoMatch *match, const TcoAmount *surplus)
 	}
 }
 
-/* Mark a match's entries as settled.  Team rules may then name the source and service that bill
- * them. */
+/*
+ * Mark a match's entries as settled.  Team rules may then name the source and service that bill
+ * them.
+ */
 static void
 mark_settled(const TcoMatch *match)
 {
@@ -260,7 +262,8 @@ add_billed(TcoDay *day, const TcoBilled *billed)
 	}
 }
 
-/* Add the rest of the bills as they are, with unknown activity and the teams that their tags give.
+/*
+ * Add the rest of the bills as they are, with unknown activity and the teams that their tags give.
  */
 void
 tco_add_unmatched(TcoDay *day)

@@ -294,7 +294,8 @@ greatest(TcoAmount a, TcoAmount b)
 	return tco_exceeds(a, b) ? a : b;
 }
 
-/* The most that any source says was down.  A node's jobs may outlast its failure, and come first.
+/*
+ * The most that any source says was down.  A node's jobs may outlast its failure, and come first.
  */
 static TcoAmount
 down_hours(const TcoUse *use, const TcoEvidence *evidence, TcoAmount held)

@@ -107,7 +107,8 @@ sync_partition(TcoExport *export, const TcoRecords *records, const TcoPartition 
 	return failure;
 }
 
-/* Refuse a second table.  Its export times differ, so the loader would not know its charges again.
+/*
+ * Refuse a second table.  Its export times differ, so the loader would not know its charges again.
  */
 TcoFailure *
 tco_export_check_loaded(const TcoExport *export)

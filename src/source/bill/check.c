@@ -35,7 +35,8 @@ no_bill(void)
 						"day to deliver.");
 }
 
-/* Only a load finds a bad row.  So repeat what the last sync found, if this run was there for it.
+/*
+ * Only a load finds a bad row.  So repeat what the last sync found, if this run was there for it.
  */
 static void
 check_last_sync(TcoSync *sync, const TcoRun *run)

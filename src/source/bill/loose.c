@@ -11,7 +11,8 @@
 #include "source/bill/loose.h"
 #include "util/map.h"
 
-/* Whether a root has no export.  People name folders for periods too, but also drop files beside.
+/*
+ * Whether a root has no export.  People name folders for periods too, but also drop files beside.
  */
 bool
 tco_is_inbox(const TcoTree *tree, const TcoListing *listing)

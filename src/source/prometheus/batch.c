@@ -247,8 +247,10 @@ add_sighting(const Stretch *stretch, TcoDevice *device)
 	stretch->batch->is_too_large |= list_length(device->holders) > MAX_HOLDERS;
 }
 
-/* Add readings to a gauge.  Series that repeat it have its value or a pod's part, so the greatest
- * counts. */
+/*
+ * Add readings to a gauge.  Series that repeat it have its value or a pod's part, so the greatest
+ * counts.
+ */
 static void
 add_readings(const Stretch *stretch, TcoGauge *gauge, int units)
 {
@@ -357,7 +359,8 @@ add_request(const Stretch *stretch, TcoKubeNode *node, int64 each)
 		stretch->hour->requests = lappend(stretch->hour->requests, request);
 }
 
-/* Add what kube-state-metrics says of a node.  Its capacity comes first, and makes it a GPU node.
+/*
+ * Add what kube-state-metrics says of a node.  Its capacity comes first, and makes it a GPU node.
  */
 static void
 add_node_series(const Stretch *stretch)

@@ -67,8 +67,8 @@ tco_prom_survey(TcoProm *prom, int64 start, int hours, TcoSurvey **survey)
 }
 
 /* The minutes between the samples of a metric, by its position, in an hour; 0 if it has none. */
-int
-tco_survey_spacing(const TcoSurvey *survey, int metric, int64 hour)
+static int
+surveyed_spacing(const TcoSurvey *survey, int metric, int64 hour)
 {
 	const uint8 *samples =
 		&survey->samples[metric][(hour - survey->start) / PERIOD_SECONDS + MARGIN];
@@ -98,7 +98,7 @@ has_role(const TcoSurvey *survey, TcoRole first, TcoRole last, int64 hour)
 		TcoRole role = ((const TcoMetric *) lfirst(cell))->role;
 
 		if (role >= first && role <= last &&
-			tco_survey_spacing(survey, foreach_current_index(cell), hour) > 0)
+			surveyed_spacing(survey, foreach_current_index(cell), hour) > 0)
 			return true;
 	}
 	return false;
@@ -121,7 +121,7 @@ wanted_spacing(const TcoSurvey *survey, int metric, int64 hour)
 	if (!tco_survey_has_gpus(survey, hour) ||
 		(role == TCO_ROLE_ENERGY && has_role(survey, TCO_ROLE_POWER, TCO_ROLE_POWER, hour)))
 		return 0;
-	return tco_survey_spacing(survey, metric, hour);
+	return surveyed_spacing(survey, metric, hour);
 }
 
 /* Read a metric for some minutes, and then the minutes in which it cannot be trusted. */

@@ -12,7 +12,6 @@ typedef struct TcoSurvey TcoSurvey;
 
 extern int64 tco_prom_end_time(void);
 extern TcoFailure *tco_prom_survey(TcoProm *prom, int64 start, int hours, TcoSurvey **survey);
-extern int tco_survey_spacing(const TcoSurvey *survey, int metric, int64 hour);
 extern bool tco_survey_has_gpus(const TcoSurvey *survey, int64 hour);
 extern TcoFailure *tco_prom_read(TcoProm *prom, const TcoSurvey *survey, TcoBatch *batch);
 

@@ -53,8 +53,10 @@ static const Spelling spellings[] = {
 	{"rtx pro 6000", NULL, "rtx-pro-6000"},
 };
 
-/* Could a word be a model or a machine family?  Most of a bill's rows have no such word, and are
- * done with here. */
+/*
+ * Could a word be a model or a machine family?  Most of a bill's rows have no such word, and are
+ * done with here.
+ */
 bool
 tco_has_model_word(const char *words)
 {

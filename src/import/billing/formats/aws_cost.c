@@ -14,7 +14,8 @@
 #include "import/billing/formats/survey.h"
 #include "util/words.h"
 
-/* What a delivery's rows show of its net columns.  Without discounts, AWS leaves them empty or 0.
+/*
+ * What a delivery's rows show of its net columns.  Without discounts, AWS leaves them empty or 0.
  */
 typedef struct NetColumns
 {
@@ -23,7 +24,8 @@ typedef struct NetColumns
 	bool has_zero; /* beside a cost */
 } NetColumns;
 
-/* A row's unblended cost before and after discounts.  They are one pointer if it has no net cost.
+/*
+ * A row's unblended cost before and after discounts.  They are one pointer if it has no net cost.
  */
 typedef struct Costs
 {
@@ -39,7 +41,8 @@ is_nonzero(Numeric value)
 	return value != NULL && tco_sign(value) != 0;
 }
 
-/* Can a discount bring a type of row, which may be NULL, to 0?  It cannot cancel a tax or a credit.
+/*
+ * Can a discount bring a type of row, which may be NULL, to 0?  It cannot cancel a tax or a credit.
  */
 static bool
 can_be_free(const char *type)

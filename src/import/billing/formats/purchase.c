@@ -22,8 +22,10 @@ typedef struct Commitments
 	TcoMap *amortized;
 } Commitments;
 
-/* Add the current row to its commitment, if it is usage with an effective cost beyond its billed
- * one. */
+/*
+ * Add the current row to its commitment, if it is usage with an effective cost beyond its billed
+ * one.
+ */
 static bool
 survey_usage(TcoTable *table, void *state)
 {
