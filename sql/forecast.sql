@@ -187,6 +187,25 @@ VALUES ('ri', 'aws', 'h100', '*', 8, '2 USD/chip-hour', '2026-05-22', '20 days')
 SELECT * FROM pg_temp.ahead();
 ROLLBACK TO empty;
 
+-- A bill whose rented chips are all covered from 1 June on is not late, and they count once: 30 * 384.
+SELECT pg_temp.bill('aws', string_agg(format('AWS,%s,%s,1,us-east-2,Usage,p5.48xlarge,24,Hours,%s,a', day, day + 1,
+	CASE WHEN n < 0 THEN '1000,1000,,' ELSE '0,384,ri,Used' END), E'\n'))
+FROM generate_series(-10, 10) n, LATERAL (SELECT date '2026-06-01' + n) d (day);
+INSERT INTO tco.commitment (name, provider, accelerator, region, chips, rate, starts_at, term)
+VALUES ('ri', 'aws', 'h100', '*', 8, '2 USD/chip-hour', '2026-06-01', '1 year');
+SELECT day, cost, status FROM unnest('{2026-06-05, 2026-06-12}'::date[]) day, pg_temp.month_on(day);
+ROLLBACK TO empty;
+
+-- A commitment ends at noon, and its bill stalls after two days. June is 10.5 * 288 + 19.5 * 720 = 17,064 before and after.
+SELECT FROM tco.set_price('default', 'nimbus', '*', 'h100', 'on_demand', '5 USD/chip-hour', '2026-01-01');
+INSERT INTO tco.commitment (name, provider, accelerator, region, chips, rate, starts_at, term)
+VALUES ('block', 'nimbus', 'h100', '*', 10, '2 USD/chip-hour', '2026-06-01', '252 hours');
+INSERT INTO tco.cluster_use (cluster, hour, team, allocated_chip_hours)
+SELECT 'block', hour, 'a', 6 FROM generate_series(timestamptz '2026-06-01', '2026-06-11 11:00', '1 hour') hour;
+SELECT pg_temp.charge('a', '2026-06-11', '2026-06-12', 360), pg_temp.charge('a', '2026-06-12', '2026-06-13', 720) \gset
+SELECT day, cost, status FROM unnest('{2026-06-10, 2026-06-12, 2026-06-25}'::date[]) day, pg_temp.month_on(day) WHERE team = 'a';
+ROLLBACK TO empty;
+
 -- 8 chips are rented at 5, and a commitment for 6 at 2 begins on 1 July: 30 * 960, and then 31 * 24 * (12 + 10).
 INSERT INTO tco.manual_charge (source, provider, from_date, to_date, amount, currency, accelerator, chip_hours, tags)
 SELECT 'bill', 'nimbus', date '2026-06-01' - n, date '2026-06-02' - n, 960, 'USD', 'h100', 192, '{"team": "a"}' FROM generate_series(1, 30) n;

@@ -67,12 +67,14 @@ END;
 COMMENT ON FUNCTION tco_internal.periodic_charges(date, date) IS
 	'the charges for more than a day that overlap some days, except those of listed commitments, whose terms say what follows';
 
+-- A bill may list a commitment's fees for hours that are still to come.
 CREATE FUNCTION tco_internal.bill_ends(before date) RETURNS TABLE (provider text, source text, to_date date)
 LANGUAGE sql STABLE STRICT PARALLEL SAFE
 BEGIN ATOMIC
 	SELECT provider, source, least(max(to_date), before)
 	FROM (
-		SELECT provider, source, tco_internal.utc_day(first_start), tco_internal.utc_day(last_start) + 1 FROM tco_internal.live_part
+		SELECT provider, source, tco_internal.utc_day(first_start), tco_internal.utc_day(least(last_start, last_export, loaded_at)) + 1
+		FROM tco_internal.live_part JOIN (SELECT load_id, loaded_at FROM tco_internal.billing_load) l USING (load_id)
 		UNION ALL
 		SELECT provider, source, tco_internal.utc_day(charge_period_start), tco_internal.utc_day(coalesce(charge_period_end, charge_period_start))
 		FROM tco_internal.manual_row WHERE effective_cost = 0) p (provider, source, from_date, to_date)

@@ -250,6 +250,21 @@ credit_move(TcoOutlook *outlook, const Cover *cover, DateADT last_day, Move move
 	}
 }
 
+/* The use that does not fit a day's hours.  On a day within which they shrink, each part has its
+ * own. */
+static double
+lost_hours(const Cover *cover, DateADT date, double hours)
+{
+	double before = tco_committed_hours(cover->commitments, date - 1);
+	double after = Max(tco_committed_hours(cover->commitments, date + 1), cover->floor);
+
+	if (before <= hours || hours <= after)
+		return cover->used - hours;
+	return ((before - hours) * Max(cover->used - after, 0) +
+			(hours - after) * Max(cover->used - before, 0)) /
+		   (before - after);
+}
+
 /* Compare each day of a month with the recent ones. */
 static void
 expect_month(TcoOutlook *outlook, const Cover *cover, int month)
@@ -269,7 +284,7 @@ expect_month(TcoOutlook *outlook, const Cover *cover, int month)
 
 		if (hours == cover->hours)
 			continue;
-		add_hours(outlook, cover, date, cover->used - hours, &lost);
+		add_hours(outlook, cover, date, lost_hours(cover, date, hours), &lost);
 		add_hours(outlook, cover, date,
 				  Min(cover->used + cover->unreported - hours, cover->unreported), &unreported);
 		add_hours(outlook, cover, date, Min(hours - cover->hours, cover->on_demand), &gained);
@@ -321,7 +336,10 @@ past_cover(TcoOutlook *outlook, const Cover *present, DateADT day, double hours)
 		if (handover == NULL)
 		{
 			handover = palloc(sizeof(TcoHandover));
-			*handover = (TcoHandover){member->team, lost.currency, day};
+			*handover =
+				(TcoHandover){member->team, lost.currency, day,
+							  (cover->hours - tco_committed_hours(cover->commitments, day)) /
+								  (cover->hours - hours)};
 			cover->handovers = lappend(cover->handovers, handover);
 			outlook->handovers = lappend(outlook->handovers, handover);
 		}

@@ -58,30 +58,44 @@ rise_from(const double *values, int count, int start)
 
 /*
  * Mark the handovers that some daily usage has taken.  Its earlier days are raised by a recent
- * one, so that it counts in full at once, and not as a spike.
+ * one, so that it counts in full at once, and not as a spike.  Returns whether it took any.
  */
-void
+bool
 tco_take_handovers(TcoOutlook *outlook, const TcoAccount *account, double *values, int count,
 				   DateADT first)
 {
+	bool has_taken = false;
 	ListCell *cell;
 
 	foreach (cell, outlook->handovers)
 	{
 		TcoHandover *handover = lfirst(cell);
 		int start = handover->day - first;
+		double cost;
+		double rest = 0;
 		double rise;
 
 		if (handover->team != account->team || start >= count)
 			continue;
+		cost = in_currency(outlook, handover->cost, handover->currency, account->currency);
+
+		/* Work that moved within a day counts as if it had moved at its start. */
+		if (start >= 0)
+			rest = Min(Max(values[start] - value_on(values, start - 1), 0) / handover->day_share,
+					   cost) *
+				   (1 - handover->day_share);
+		values[Max(start, 0)] += rest;
 		rise = rise_from(values, count, start);
-		if (rise <= 0 || rise < MIN_SHARE * in_currency(outlook, handover->cost, handover->currency,
-														account->currency))
+		if (rise <= 0 || rise < MIN_SHARE * cost)
+		{
+			values[Max(start, 0)] -= rest;
 			continue;
-		handover->is_taken = true;
+		}
+		has_taken = handover->is_taken = true;
 		for (int day = 0; day < start && count - start < TCO_RECENT_DAYS; day++)
 			values[day] += rise;
 	}
+	return has_taken;
 }
 
 /* The sum of the usage of some days of the history. */

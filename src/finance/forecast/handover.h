@@ -7,7 +7,7 @@
 
 #include "finance/forecast/outlook.h"
 
-extern void tco_take_handovers(TcoOutlook *outlook, const TcoAccount *account, double *values,
+extern bool tco_take_handovers(TcoOutlook *outlook, const TcoAccount *account, double *values,
 							   int count, DateADT first);
 extern bool tco_is_successor(const TcoOutlook *outlook, const TcoUsage *usage,
 							 const TcoUsage *ended, int end);

@@ -148,8 +148,9 @@ typedef struct TcoHandover
 	const TcoName *team;
 	const TcoName *currency;
 	DateADT day;
-	double cost;   /* of a day, on demand */
-	bool is_taken; /* the estimate of the team's usage has it */
+	double day_share; /* of that day, that it was without */
+	double cost;	  /* of a day, on demand */
+	bool is_taken;	  /* the estimate of the team's usage has it */
 } TcoHandover;
 
 typedef struct TcoOutlook

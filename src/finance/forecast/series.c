@@ -19,7 +19,7 @@
 #define SPANS 4
 
 /* Each day keeps this much of the day before's surplus, which is measured on so many days. */
-#define FADING 0.9
+#define FADING 0.97
 #define SURPLUS_DAYS 2
 
 /* The backtest forecasts from every third day, and judges the spans by two weeks after each. */
@@ -126,7 +126,7 @@ slope_before(const TcoPattern *pattern, int origin)
 	steps = sums.step_squares - 2 * slope * sums.step_sum + sums.steps * slope * slope;
 	variance = residuals / (sums.steps - 1) / sums.time_squares;
 	if (steps > 0)
-		variance *= Max(4 * residuals / steps - 1, 1);
+		variance *= pow(Max(4 * residuals / steps - 1, 1), 2);
 
 	/* A slope counts from about 2.5 standard errors, and from more if there are few weeks. */
 	variance *= 6 + 16.0 / (sums.steps - 1);
@@ -273,7 +273,7 @@ fit_trends(const TcoPattern *pattern, TcoTrend *trends)
 	}
 	for (int i = 0; i < SPANS; i++)
 		total += weights[i] =
-			errors[0] > 0 ? pow(errors[0] / Max(errors[i], errors[0] / 10), 4) : 1;
+			errors[0] > 0 ? pow(errors[0] / Max(errors[i], errors[0] / 10), 12) : 1;
 	for (int origin = pattern->count; origin > 0; origin -= BACKTEST_STEP)
 	{
 		for (int i = 0; i < SPANS; i++)

@@ -259,6 +259,24 @@ expect_months(TcoOutlook *outlook, const TcoUsage *usage, const TcoSeries *serie
 		usage->account->usage_rate += sign * tco_series_expect(series, 0, TCO_WEEK) / TCO_WEEK;
 }
 
+/* Has a feed gone on without usage for a week, or since a commitment began that could cover it? */
+static bool
+has_ended(const TcoOutlook *outlook, const Feed *feed, DateADT last)
+{
+	ListCell *cell;
+
+	foreach (cell, feed->loaded > last ? outlook->engine->estate->commitments : NIL)
+	{
+		const TcoTerms *terms = lfirst(cell);
+
+		if (terms->during.from > tco_day_period(last - 1).from &&
+			terms->during.from <= tco_day_period(last).from &&
+			strcmp(terms->provider->text, feed->provider->text) == 0)
+			return true;
+	}
+	return feed->loaded >= last + TCO_LATE_DAYS;
+}
+
 /* Is a silent feed late, or has an account's work stopped there or moved away? */
 static TcoCaveat
 caveat_of(const TcoOutlook *outlook, const TcoUsage *usage, const Feed *feed)
@@ -303,6 +321,7 @@ expect_series(TcoOutlook *outlook, const TcoUsage *usage, const Feed *feed, int 
 	DateADT last = outlook->as_of - silent_days;
 	double values[TCO_HISTORY_DAYS];
 	double total = 0;
+	bool is_new_work;
 	TcoSeries series;
 
 	CHECK_FOR_INTERRUPTS();
@@ -312,15 +331,16 @@ expect_series(TcoOutlook *outlook, const TcoUsage *usage, const Feed *feed, int 
 		total += values[day] = tco_amount_double(usage->days[first + day]);
 	for (int day = 0; day < count && total < 0; day++)
 		values[day] = -values[day];
-	if (total > 0)
-		tco_take_handovers(outlook, usage->account, values, count, origin - count);
+	is_new_work =
+		total > 0 && tco_take_handovers(outlook, usage->account, values, count, origin - count);
 	tco_find_pattern(&series.pattern, values, count);
 	if (total > 0)
 		tco_expect_fees_in_usage(outlook, usage->account, &series.pattern, values, origin - count,
 								 Max(last, feed->loaded));
 
-	/* A bill that goes on without usage shows that it has ended.  A few days are only a trial. */
-	if (silent_days >= TCO_LATE_DAYS && (feed->loaded >= last + TCO_LATE_DAYS || count < TCO_WEEK))
+	/* A few days of usage, some time ago, were only a trial. */
+	if (has_ended(outlook, feed, last) ||
+		(silent_days >= TCO_LATE_DAYS && count < TCO_WEEK && !is_new_work))
 		return;
 	tco_series_fit(&series, values);
 	expect_months(outlook, usage, &series, total < 0 ? -1 : 1, origin,
