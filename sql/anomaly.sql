@@ -23,9 +23,14 @@ FROM generate_series(0, 111) n, CAST(date '2025-01-06' + n AS date) day, CAST(CA
 		('weekly job', CASE n % 7 WHEN 2 THEN 5000 END),
 		('now and then', CASE WHEN n IN (1, 2, 5, 20, 33, 34, 52, 71, 80, 104) THEN 2000 + n END),
 		('holiday', CASE n WHEN 63 THEN 400 ELSE usual END),
+		('free tier', CASE WHEN extract(day FROM day) > 5 + extract(month FROM day)::integer % 3 THEN usual ELSE 0 END),
+		('cheap tier', usual * CASE WHEN extract(day FROM day) > 12 THEN 1 ELSE 0.3 END),
 		-- Each of these has one, on day 60 unless it says otherwise.
 		('spike', CASE n WHEN 60 THEN 2500.123456789012345 ELSE usual END),
 		('spike on Sunday', CASE n WHEN 62 THEN 1000 ELSE usual END),
+		('spike on a quiet Sunday', CASE WHEN n = 62 THEN 300 WHEN n % 7 < 5 THEN 1000 ELSE 150 END * (90 + pg_temp.draw('quiet', n, 21) * (n <> 62)::integer) / 90),
+		('spike after free days', CASE WHEN n = 62 THEN 1000 WHEN extract(day FROM day) > 6 THEN usual ELSE 0 END),
+		('tenfold fee', usual + CASE WHEN n = 60 THEN 30000 WHEN extract(day FROM day) = 7 THEN 3000 ELSE 0 END),
 		('spike after a fee', usual + CASE WHEN extract(day FROM day) = 6 OR n = 60 THEN 3000 ELSE 0 END),
 		('spike on a fee', usual + CASE WHEN n = 60 THEN 6000 WHEN extract(day FROM day) = 7 THEN 3000 ELSE 0 END),
 		('long spike', usual * CASE WHEN n BETWEEN 60 AND 64 THEN 3 ELSE 1 END),
@@ -35,6 +40,8 @@ FROM generate_series(0, 111) n, CAST(date '2025-01-06' + n AS date) day, CAST(CA
 		('halves', usual * CASE WHEN n >= 60 THEN 0.5 ELSE 1 END),
 		('gains 900', usual + CASE WHEN n >= 60 THEN 900 ELSE 0 END),
 		('new', CASE WHEN n >= 60 THEN usual END),
+		-- This stops on day 85, which shows once twice its free days and two more have passed.
+		('stops on the first', CASE WHEN extract(day FROM day) > 2 AND n < 85 THEN usual END),
 		-- This has two.
 		('gets worse', usual * CASE n WHEN 58 THEN 2 WHEN 59 THEN 2 WHEN 60 THEN 10 ELSE 1 END)) s (service, cost)
 WHERE cost IS NOT NULL;
@@ -64,7 +71,7 @@ CREATE TEMP TABLE in_parts AS TABLE found;
 CALL tco.refresh_reports('{"rebuild": true}');
 SELECT count(*) AS differences FROM ((TABLE found EXCEPT ALL TABLE in_parts) UNION ALL (TABLE in_parts EXCEPT ALL TABLE found)) d;
 
--- A team's own threshold comes before that of all teams. Only two services change by 5,000.
+-- A team's own threshold comes before that of all teams. Only three services change by 5,000.
 SAVEPOINT plain;
 INSERT INTO tco.anomaly_threshold (team, currency, min_amount) VALUES ('*', 'USD', 5000), ('small', 'USD', 10);
 CALL tco.refresh_reports();
@@ -91,6 +98,25 @@ INSERT INTO tco.commitment (name, provider, accelerator, region, chips, rate, st
 VALUES ('block', 'cirrus', 'h100', 'north', 64, '2 USD/chip-hour', '2025-03-12', '10 days');
 CALL tco.refresh_reports();
 TABLE found EXCEPT TABLE in_parts;
+ROLLBACK TO plain;
+
+-- A vendor's monthly charge of about 3,100 is 31,000 in May, however it is billed. A larger purchase that does not recur is none.
+CREATE TEMP TABLE invoice AS
+SELECT name, start, CASE WHEN is_spread THEN (start + interval '1 month')::date ELSE start + 1 END AS stop, category,
+	CASE WHEN m = 4 AND is_odd THEN 31000 ELSE (ARRAY[2800, 3500, 3000, 3000, 3100, 3300, 2900])[m + 1] END AS cost
+FROM generate_series(0, 6) m, CAST(date '2025-01-01' + m * interval '1 month' AS date) start, unnest(ARRAY[true, false]) is_odd,
+	(VALUES ('day', false, 'Usage'), ('purchase', false, 'Purchase'), ('month', true, 'Usage')) k (kind, is_spread, category),
+	concat(kind, CASE WHEN is_odd THEN ' odd' END) name
+UNION ALL
+VALUES ('month', date '2025-05-10', date '2025-05-11', 'Purchase', 90000), ('once', '2025-04-10', '2025-04-11', 'Purchase', 900),
+	('once', '2025-05-10', '2025-05-11', 'Purchase', 90000);
+SELECT count(*) FROM tco.load_billing('vendor', pg_temp.file((
+	SELECT E'ProviderName,ChargePeriodStart,ChargePeriodEnd,ServiceName,ChargeCategory,BilledCost\n'
+		|| string_agg(concat_ws(',', 'Vendor', start, stop, name, category, cost), E'\n') FROM invoice)), 'USD');
+INSERT INTO tco.manual_charge (source, provider, from_date, to_date, amount, currency, tags)
+SELECT name, 'Typed ' || name, start, stop, cost, 'USD', '{}' FROM invoice WHERE category = 'Usage';
+CALL tco.refresh_reports();
+SELECT day, provider, service, cost, expected_cost, kind FROM tco.report_anomaly WHERE provider <> 'aws' ORDER BY provider COLLATE "C", service COLLATE "C", day;
 ROLLBACK TO plain;
 
 -- Measured TPUs need no bill: 8 chips, and from day 40 another 64. A commitment that covers them from day 60 is no anomaly.

@@ -65,6 +65,8 @@ SELECT pg_temp.loaded('{}', 'Group rates', '', 'Month;Pair;Exchange rate', 'Marc
 SELECT pg_temp.loaded('{}', 'Date,Base,Quote,Units,Rate', '2026-03-01T00:00+01:00,EUR,USD,100,125');
 SELECT pg_temp.loaded('{"to_currency": "usd"}', 'Period,Currency,Rate', '2026-03,EUR,1.25', '2026-03,USD,1');
 SELECT pg_temp.loaded('{"to_currency": "USD"}', 'Month,Euro (EUR),GBP,Source', '03/2026,1.25,,bank');
+SELECT pg_temp.loaded('{}', 'Month,From,To,Rate', 'Mar-26,EUR,USD,$1.25');
+SELECT pg_temp.loaded('{"to_currency": "USD"}', 'Month;EUR', 'March-26;1,25 USD');
 SELECT pg_temp.loaded('{}', 'Date,USD per EUR', '1 Mar 2026,1.25');
 SELECT pg_temp.loaded('{}', 'Date,USD,RUB,', '2026-03-01,1.25,N/A,');
 SELECT pg_temp.loaded('{}', 'Date, USD, ', '1 March 2026, 1.25, ');
@@ -74,6 +76,9 @@ SELECT pg_temp.refusals(VARIADIC array_agg(format('tco.load_exchange_rates(pg_te
 	$$'date,from,to,rate', '2026-03-01,EUR,USD,1.1', '2026-03-01,EUR,USD,1.2'$$,
 	$$'date,from,to,rate', '2026-03-01,EUR,USD,0'$$,
 	$$'date,from,to,rate', '2026-03-01,EUR,,1.1'$$,
+	$$'date,from,to,rate', '2026-03-01,USD,EUR,$1.08'$$,
+	$$'date,from,to,rate', 'Mar-25,EUR,USD,1.1', 'Mar-26,EUR,USD,1.1'$$,
+	$$'date,from,to,rate', '26-Mar,EUR,USD,1.1'$$,
 	$$'date,from,to,rate', '03/04/2026,EUR,USD,1.1'$$,
 	$$'date,from,to,rate', '2026-02-30,EUR,USD,1.1'$$,
 	$$'date,currency,rate', '2026-03-01,EUR,1.1'$$,
@@ -93,4 +98,17 @@ SELECT l.rates, l.changed_rates FROM zip, tco.load_exchange_rates(lo_from_bytea(
 SELECT l.rates, l.changed_rates, tco.exchange(1, 'EUR', 'USD', '2026-03-01') AS "1.25" FROM zip, tco.load_exchange_rates(lo_from_bytea(0, streamed)) l;
 SELECT pg_temp.refusals(VARIADIC array_agg(format('tco.load_exchange_rates(lo_from_bytea(0, %s)) FROM zip', bytes))) FROM unnest(ARRAY[
 	'substr(plain, 1, 50)', 'set_byte(plain, 14, 0)', 'substr(plain, 1, 62) || plain', 'substr(plain, 1, 20)']) bytes;
+
+-- Rates that look wrong, of the last two months. Francs pass parity, liras fall steadily, and crowns are entered both ways.
+DELETE FROM tco.exchange_rate;
+INSERT INTO tco.exchange_rate
+SELECT tco_internal.utc_day(now()) - 15 * (5 - n)::integer, one, other, rate
+FROM (VALUES
+	('EUR', 'USD', '{1.08, 1.09, 0.92, 1.07, 1.08}'::numeric[]), ('GBP', 'USD', '{1.27, 1.28, 1.26, 1.25, 12.7}'),
+	('USD', 'JPY', '{0.0066, 150, 151, 149, 150}'), ('USD', 'ARS', '{350, 360, 800, 810, 820}'),
+	('USD', 'CAD', '{1.35, 1.36, NULL, 1.37, 1.35}'), ('CAD', 'USD', '{NULL, NULL, 1.36}'),
+	('CHF', 'USD', '{0.97, 0.98, 1.02, 1.03, 0.99}'), ('USD', 'TRY', '{10, 12, 15, 18, 22}'),
+	('USD', 'SEK', '{10, NULL, 10.2}'), ('SEK', 'USD', '{NULL, 0.1, 0.098, 0.099}')) p (one, other, rates), unnest(rates) WITH ORDINALITY r (rate, n)
+WHERE rate IS NOT NULL;
+SELECT left(item, 29) AS item, severity, problem FROM tco.report_health WHERE item LIKE 'exchange rate%' ORDER BY 1;
 ROLLBACK;

@@ -182,15 +182,22 @@ tco_is_dollar(const char *currency)
 	return strstr("USD AUD CAD NZD SGD HKD TWD MXN ARS CLP COP BRL", currency) != NULL;
 }
 
+/* Could the number that was read last be in a currency? */
+bool
+tco_cell_is_in(const TcoTable *table, const char *currency)
+{
+	const char *found = table->currency;
+
+	return found == NULL || strcmp(found, currency) == 0 ||
+		   (strcmp(found, "$") == 0 && tco_is_dollar(currency)) ||
+		   (strcmp(found, "JPY") == 0 && strcmp(currency, "CNY") == 0);
+}
+
 /* Refuse the amount just read from a slot if it was marked with another currency than its row. */
 void
 tco_cell_check_currency(const TcoTable *table, int slot, const char *currency)
 {
-	const char *found = table->currency;
-
-	if (found == NULL || strcmp(found, currency) == 0 ||
-		(strcmp(found, "$") == 0 && tco_is_dollar(currency)) ||
-		(strcmp(found, "JPY") == 0 && strcmp(currency, "CNY") == 0))
+	if (tco_cell_is_in(table, currency))
 		return;
 	tco_cell_reject(table, slot, ERRCODE_INVALID_PARAMETER_VALUE,
 					psprintf("is not in the row's currency, %s", currency),

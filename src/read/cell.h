@@ -16,6 +16,7 @@ extern const char *tco_cell_find_json(const TcoTable *table, int slot, const cha
 									  const char *other_key);
 extern const char *tco_cell_currency(TcoTable *table, int slot);
 extern bool tco_is_dollar(const char *currency);
+extern bool tco_cell_is_in(const TcoTable *table, const char *currency);
 extern void tco_cell_check_currency(const TcoTable *table, int slot, const char *currency);
 
 #endif /* TCO_CELL_H */

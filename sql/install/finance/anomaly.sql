@@ -29,7 +29,7 @@ COMMENT ON COLUMN tco.anomaly_threshold.team IS 'the team, or * for all';
 COMMENT ON COLUMN tco.anomaly_threshold.currency IS 'the currency of the costs that this applies to, or * for all';
 COMMENT ON COLUMN tco.anomaly_threshold.min_amount IS 'the least change in a day''s cost; 25 US dollars, or roughly that in another currency';
 COMMENT ON COLUMN tco.anomaly_threshold.min_change IS 'the least change as a fraction of the expected cost; 0.25';
-COMMENT ON COLUMN tco.anomaly_threshold.min_team_share IS 'the least change as a fraction of the team''s daily usage cost in the last week; 0.01';
+COMMENT ON COLUMN tco.anomaly_threshold.min_team_share IS 'the least change as a fraction of the team''s usual daily usage cost; 0.01';
 COMMENT ON COLUMN tco.anomaly_threshold.min_deviations IS 'the least change in standard deviations of the service''s past days; 3.75';
 SELECT pg_catalog.pg_extension_config_dump('tco.anomaly_threshold', '');
 
@@ -126,14 +126,14 @@ CREATE VIEW tco.report_anomaly WITH (security_barrier) AS
 SELECT day, team, provider, project, service, cost, expected_cost, currency, cost - expected_cost AS change, kind
 FROM tco_internal.anomaly
 WHERE kind <> 'excused' AND tco_internal.sees_team(team);
-COMMENT ON VIEW tco.report_anomaly IS 'the days on which a service''s usage cost departed from what was expected, as of the last refresh';
+COMMENT ON VIEW tco.report_anomaly IS 'the days on which a service''s usage cost or monthly charge departed from what was expected, as of the last refresh';
 COMMENT ON COLUMN tco.report_anomaly.day IS 'the UTC day; a change that lasts appears on its first day only';
 COMMENT ON COLUMN tco.report_anomaly.team IS 'a team, (unowned), (idle) or (shared)';
 COMMENT ON COLUMN tco.report_anomaly.provider IS 'gcp, aws, azure or another provider';
 COMMENT ON COLUMN tco.report_anomaly.project IS 'the project, account or subscription, if there is one';
 COMMENT ON COLUMN tco.report_anomaly.service IS 'as the bill names it; otherwise the accelerator, if there is one';
-COMMENT ON COLUMN tco.report_anomaly.cost IS 'of that day''s usage, without clusters, commitments, longer charges and one-time ones';
-COMMENT ON COLUMN tco.report_anomaly.expected_cost IS 'the level of the days before, adjusted for the weekday, to the cent';
+COMMENT ON COLUMN tco.report_anomaly.cost IS 'of that day''s usage; or of a monthly charge, or its share for the day if it covers many';
+COMMENT ON COLUMN tco.report_anomaly.expected_cost IS 'the level of the days before, adjusted for the weekday, or last month''s charge; to the cent';
 COMMENT ON COLUMN tco.report_anomaly.currency IS 'of the costs';
 COMMENT ON COLUMN tco.report_anomaly.change IS 'cost less expected_cost';
 COMMENT ON COLUMN tco.report_anomaly.kind IS 'increase, decrease, or new for a service that had no cost in the eight weeks before';

@@ -17,26 +17,34 @@ COMMENT ON COLUMN tco.load_exchange_rates_result.first_day IS 'The date of the e
 COMMENT ON COLUMN tco.load_exchange_rates_result.last_day IS 'The date of the latest.';
 COMMENT ON COLUMN tco.load_exchange_rates_result.notes IS 'What the load assumed or skipped.';
 
-CREATE FUNCTION tco_internal.read_exchange_rates(path text, options jsonb)
-RETURNS TABLE (file text, line bigint, on_date date, from_currency text, to_currency text, rate numeric, notes text)
+CREATE TYPE tco_internal.rate_line AS (file text, line bigint, on_date date, from_currency text, to_currency text, rate numeric, notes text);
+COMMENT ON TYPE tco_internal.rate_line IS 'a row of read_exchange_rates()';
+
+CREATE FUNCTION tco_internal.read_exchange_rates(path text, options jsonb) RETURNS SETOF tco_internal.rate_line
 	AS 'MODULE_PATHNAME', 'tco_read_exchange_rates' LANGUAGE C VOLATILE PARALLEL UNSAFE ROWS 10000;
 COMMENT ON FUNCTION tco_internal.read_exchange_rates(text, jsonb) IS 'the rates in a file on the server, and then a row of notes';
 
-CREATE FUNCTION tco_internal.read_exchange_rates(path oid, options jsonb)
-RETURNS TABLE (file text, line bigint, on_date date, from_currency text, to_currency text, rate numeric, notes text)
+CREATE FUNCTION tco_internal.read_exchange_rates(path oid, options jsonb) RETURNS SETOF tco_internal.rate_line
 	AS 'MODULE_PATHNAME', 'tco_read_exchange_rates' LANGUAGE C VOLATILE PARALLEL UNSAFE ROWS 10000;
 COMMENT ON FUNCTION tco_internal.read_exchange_rates(oid, jsonb) IS 'the same for a large object';
 
--- One statement, so that the file is read once. One of the paths is NULL.
+-- The file is read by a short statement of its own, since an error's context quotes the statement. One of the paths is NULL.
 CREATE FUNCTION tco_internal.store_exchange_rates(path text, object oid, options jsonb) RETURNS tco.load_exchange_rates_result
 LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
+	lines tco_internal.rate_line[];
 	loaded record;
 BEGIN
+	IF path IS NULL THEN
+		lines := ARRAY(SELECT r FROM tco_internal.read_exchange_rates(object, options) r);
+	ELSE
+		lines := ARRAY(SELECT r FROM tco_internal.read_exchange_rates(path, options) r);
+	END IF;
+
 	-- This keeps out other loads, and lets plain inserts in.
 	LOCK TABLE tco.exchange_rate IN SHARE UPDATE EXCLUSIVE MODE;
 	WITH line AS MATERIALIZED (
-		SELECT * FROM tco_internal.read_exchange_rates(path, options) UNION ALL SELECT * FROM tco_internal.read_exchange_rates(object, options)
+		SELECT * FROM unnest(lines)
 	), quote AS MATERIALIZED (
 		SELECT on_date, from_currency, to_currency, l.rate, old.rate AS old_rate, l.other_rate, l.place
 		FROM (

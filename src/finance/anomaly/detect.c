@@ -13,6 +13,7 @@
 
 #include "finance/anomaly/detect.h"
 #include "finance/anomaly/judge.h"
+#include "finance/anomaly/monthly.h"
 #include "finance/anomaly/usage.h"
 #include "report/sink.h"
 
@@ -45,6 +46,7 @@ typedef struct Run
 	/* For one team or service at a time. */
 	TcoAmount *exact;
 	TcoDailyCosts series;
+	bool *is_stored; /* a service has one anomaly a day at most */
 	double *team_costs;
 	TcoAnomalyLimits limits;
 } Run;
@@ -136,7 +138,45 @@ store(const Run *run, const TcoServiceKey *key, int day, const TcoVerdict *verdi
 													 : "decrease"),
 					  tco_date(run->usage->first + day + verdict->days_ahead)};
 
+	run->is_stored[day] = true;
 	tco_sink_add(run->sink, row, lengthof(row));
+}
+
+/* Did a commitment with a service's provider begin on a day, that may cost as much as a change? */
+static bool
+is_purchase(const Run *run, const TcoServiceKey *key, int day, double change)
+{
+	ListCell *cell;
+
+	foreach (cell, run->purchases)
+	{
+		const Purchase *purchase = lfirst(cell);
+
+		if (purchase->day == day && purchase->provider == key->provider)
+			change -= purchase->currency == key->currency ? purchase->cost * 1.1 : INFINITY;
+	}
+	return change <= 0;
+}
+
+/* Judge a service's costs of one pace as monthly charges, and leave them in run->exact. */
+static void
+judge_charges(Run *run, const TcoServiceUsage *service, TcoPace pace)
+{
+	if (!service->has_pace[pace])
+		return;
+	memset(run->exact, 0, run->usage->days * sizeof(TcoAmount));
+	tco_usage_add_to(service, pace, run->exact);
+	for (int day = 0; day < run->to; day++)
+		run->series.costs[day] = tco_approximate(run->exact[day]);
+	for (int day = run->from; day < run->to; day++)
+	{
+		TcoVerdict verdict =
+			tco_judge_monthly(&run->series, &run->limits, day, pace == TCO_PACE_SCHEDULED);
+
+		if (verdict.change != 0 && !run->is_stored[day] &&
+			!is_purchase(run, &service->key, day, verdict.change))
+			store(run, &service->key, day, &verdict);
+	}
 }
 
 /* Judge the days of a service.  An estimate also falls when its measurements stop. */
@@ -144,14 +184,19 @@ static void
 judge_service(Run *run, const TcoServiceUsage *service)
 {
 	CHECK_FOR_INTERRUPTS();
-	memset(run->exact, 0, run->usage->days * sizeof(TcoAmount));
-	tco_usage_add_to(service, run->exact);
+	memset(run->is_stored, 0, run->usage->days * sizeof(bool));
+	judge_charges(run, service, TCO_PACE_SCHEDULED);
+	judge_charges(run, service, TCO_PACE_ONCE);
+	judge_charges(run, service, TCO_PACE_USAGE);
+	if (!service->has_pace[TCO_PACE_USAGE])
+		return;
 	tco_usage_series(service, run->exact, &run->series);
 	for (int day = run->from; day < run->to; day++)
 	{
 		TcoVerdict verdict = tco_judge_day(&run->series, &run->limits, day);
 
-		if (verdict.change == 0 || (verdict.change < 0 && service->has_estimates) ||
+		if (verdict.change == 0 || run->is_stored[day] ||
+			(verdict.change < 0 && service->has_estimates) ||
 			(verdict.is_excused && verdict.days_ahead == 0))
 			continue;
 		if (!is_from_purchase(run, service, day, verdict.change))
@@ -169,10 +214,16 @@ judge_team(Run *run, const TcoTeamUsage *team)
 
 	memset(run->exact, 0, run->usage->days * sizeof(TcoAmount));
 	foreach (cell, team->services)
-		tco_usage_add_to(lfirst(cell), run->exact);
+		tco_usage_add_to(lfirst(cell), TCO_PACE_USAGE, run->exact);
 	for (int day = 0; day < run->usage->days; day++)
 	{
 		run->team_costs[day] = tco_approximate(week) / TCO_WEEK;
+
+		/* Less matters on a quiet weekday. */
+		if (day >= 2 * TCO_WEEK)
+			run->team_costs[day] =
+				fmin(run->team_costs[day], fmax(tco_approximate(run->exact[day - TCO_WEEK]),
+												tco_approximate(run->exact[day - 2 * TCO_WEEK])));
 		tco_increase(&week, run->exact[day]);
 		if (day >= TCO_WEEK)
 			week = tco_minus(week, run->exact[day - TCO_WEEK]);
@@ -196,6 +247,7 @@ judge_run(TcoScanner *scanner, DateADT from, DateADT to)
 			   to - first,
 			   .exact = palloc(days * sizeof(TcoAmount)),
 			   .series = {first, days, palloc(days * sizeof(double))},
+			   .is_stored = palloc(days * sizeof(bool)),
 			   .team_costs = palloc(days * sizeof(double))};
 	ListCell *cell;
 

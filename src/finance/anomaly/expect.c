@@ -12,6 +12,16 @@
 /* A weekday with a smaller factor is a day off, which says nothing about the level. */
 #define MIN_FACTOR 0.15
 
+/* A weekday with a smaller factor is quiet, as a weekend may be. */
+#define QUIET_FACTOR 0.75
+
+/* Quiet days have a deviation of their own if, for their cost, they are this many times as noisy.
+ */
+#define QUIET_NOISE 2
+
+/* Weekdays are alike if their factors are within this many interquartile ranges of their ratios. */
+#define POOL_SPREADS 1.3
+
 /* A week with fewer known days says nothing about the weekday pattern. */
 #define MIN_WEEK_DAYS 5
 
@@ -66,12 +76,41 @@ middle_of(double *values, int count)
 	return count > 2 ? sum / (count - 2 * skipped) : median;
 }
 
+/*
+ * Give weekdays whose factors differ by no more than chance their mean, which is less noisy.  The
+ * margin is a fraction of the lesser factor.
+ */
+static void
+pool_factors(double *factors, double margin)
+{
+	double own[TCO_WEEK];
+
+	memcpy(own, factors, sizeof(own));
+	for (int i = 0; i < TCO_WEEK; i++)
+	{
+		double sum = 0;
+		int count = 0;
+
+		for (int j = 0; j < TCO_WEEK; j++)
+		{
+			if (fabs(own[i] - own[j]) <= margin * Min(own[i], own[j]))
+			{
+				sum += own[j];
+				count++;
+			}
+		}
+		factors[i] = sum / count;
+	}
+}
+
 /* Give each weekday the middle of its ratios to the mean of their week. */
 static void
 find_factors(TcoExpectation *expectation)
 {
 	double ratios[TCO_WEEK][TCO_PAST_WEEKS];
 	int counts[TCO_WEEK] = {0};
+	double spreads[TCO_WEEK];
+	int spread_count = 0;
 
 	for (int week = 1; week <= TCO_PAST_WEEKS; week++)
 	{
@@ -89,7 +128,15 @@ find_factors(TcoExpectation *expectation)
 		}
 	}
 	for (int i = 0; i < TCO_WEEK; i++)
-		expectation->factors[i] = counts[i] > 0 ? Max(middle_of(ratios[i], counts[i]), 0) : 1;
+	{
+		double factor = counts[i] > 0 ? Max(middle_of(ratios[i], counts[i]), 0) : 1;
+
+		expectation->factors[i] = factor;
+		if (counts[i] >= 3 && factor > 0)
+			spreads[spread_count++] =
+				(ratios[i][counts[i] - 1 - counts[i] / 4] - ratios[i][counts[i] / 4]) / factor;
+	}
+	pool_factors(expectation->factors, POOL_SPREADS * tco_quantile(spreads, spread_count, 0.5));
 }
 
 /* Collect the levels of up to some days before a day, the latest first, and return how many. */
@@ -108,13 +155,15 @@ levels_before(const TcoExpectation *expectation, int before, int limit, double *
 	return count;
 }
 
-/* The median level of the last days before a day.  With too few of them, it is the usual one. */
+/* The middle level of the last days before a day.  With too few of them, it is the usual one. */
 static double
 level_before(const TcoExpectation *expectation, int before)
 {
 	double levels[TCO_PAST_DAYS];
 	int count = levels_before(expectation, before, expectation->level_days, levels);
 
+	if (count > TCO_WEEK)
+		return middle_of(levels, count);
 	return count >= 3 ? tco_quantile(levels, count, 0.5) : expectation->usual_level;
 }
 
@@ -169,14 +218,12 @@ tco_expected_after_step(const TcoExpectation *expectation)
 		   tco_quantile(steps, count, 0.5);
 }
 
-/*
- * What a day's error is taken to be proportional to.  Some noise shrinks with the weekend's cost
- * and some does not, so the factor counts by its root.
- */
+/* What a day's error is taken to be proportional to. */
 static double
 error_scale(const TcoExpectation *expectation, double level, int day)
 {
-	return Max(level * sqrt(tco_factor_on(expectation, day)), fabs(expectation->mean) / 4);
+	return Max(level, fabs(expectation->mean) / 4) *
+		   Max(tco_factor_on(expectation, day), MIN_FACTOR);
 }
 
 /* The root of the mean square of some errors, without the outliers. */
@@ -197,7 +244,11 @@ TcoScatter
 tco_scatter(const TcoExpectation *expectation)
 {
 	double errors[TCO_PAST_DAYS];
+	double quiet_errors[TCO_PAST_DAYS];
+	double busy_errors[TCO_PAST_DAYS];
 	double excesses[TCO_PAST_DAYS];
+	double deviation;
+	int quiet = 0;
 	int count = 0;
 	int weeks = Max(expectation->weeks, 2);
 	TcoScatter scatter = {0};
@@ -211,13 +262,29 @@ tco_scatter(const TcoExpectation *expectation)
 			continue;
 		excesses[count] = expectation->series->costs[day] - level * tco_factor_on(expectation, day);
 		errors[count] = fabs(excesses[count]) / scale;
+		if (tco_factor_on(expectation, day) < QUIET_FACTOR)
+			quiet_errors[quiet++] = errors[count];
+		else
+			busy_errors[count - quiet] = errors[count];
 		count++;
 	}
 	if (count < 3)
 		return scatter;
 
+	/* Some noise shrinks with the cost of a quiet day.  Where it does not, such days go apart. */
+	deviation = deviation_of(errors, count);
+	if (quiet >= TCO_WEEK && count - quiet >= TCO_WEEK)
+	{
+		double of_quiet = deviation_of(quiet_errors, quiet);
+		double of_busy = deviation_of(busy_errors, count - quiet);
+
+		if (of_quiet > QUIET_NOISE * of_busy)
+			deviation =
+				tco_factor_on(expectation, expectation->day) < QUIET_FACTOR ? of_quiet : of_busy;
+	}
+
 	/* The factors were fitted to these days, so a new day's error is larger. */
-	scatter.deviation = deviation_of(errors, count) * sqrt((weeks + 1.0) / (weeks - 1.0)) *
+	scatter.deviation = deviation * (1 + 0.8 / (weeks - 1)) *
 						error_scale(expectation, expectation->level, expectation->day);
 	tco_quantile(excesses, count, 1);
 	scatter.burst = excesses[count - 3];

@@ -19,6 +19,7 @@ typedef struct TcoDailyCosts
 	DateADT first;
 	int count;
 	double *costs;
+	const double *with_free_days; /* the costs, if their free days have been hidden */
 } TcoDailyCosts;
 
 typedef struct TcoExpectation

@@ -9,6 +9,7 @@
 
 #include "utils/datetime.h"
 
+#include "finance/anomaly/free_tier.h"
 #include "finance/anomaly/judge.h"
 
 /* A day is judged if this many of the three weeks before it are known. */
@@ -17,7 +18,11 @@
 /* A series shows its weekday pattern after this many days. */
 #define SETTLING_DAYS 14
 
+/* A younger series may not have seen two months begin. */
+#define FIRST_MONTHS_DAYS 45
+
 #define BRIEF_LEVEL_DAYS 3
+#define STEADY_LEVEL_DAYS (3 * TCO_WEEK)
 
 /* A fall to the cost of a weekend is a holiday, unless it lasts for this many more days. */
 #define HOLIDAY_DAYS 4
@@ -29,8 +34,8 @@
 #define INVOICE_SLACK 3
 
 /* The least change that matters on a day. */
-static double
-least_change(const TcoAnomalyLimits *limits, int day, double expected)
+double
+tco_least_change(const TcoAnomalyLimits *limits, int day, double expected)
 {
 	return Max(Max(limits->min_amount, limits->min_team_share * limits->team_costs[day]),
 			   limits->min_change * fabs(expected));
@@ -45,7 +50,7 @@ least_deviations(const TcoAnomalyLimits *limits, int day, double change)
 {
 	double smallness = log10(Max(limits->team_costs[day] / 2 / change, 1));
 
-	return limits->min_deviations * (1 + Min(smallness / 4, 0.5));
+	return limits->min_deviations * (1 + Min(smallness / 8, 0.5));
 }
 
 /* Is a day much like its weekday in both of the last two weeks?  Most are, which saves work. */
@@ -53,7 +58,7 @@ static bool
 is_routine(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day)
 {
 	double cost = series->costs[day];
-	double margin = least_change(limits, day, cost) * 0.75;
+	double margin = tco_least_change(limits, day, cost) * 0.75;
 
 	return fabs(cost - tco_cost_on(series, day - TCO_WEEK)) <= margin &&
 		   fabs(cost - tco_cost_on(series, day - 2 * TCO_WEEK)) <= margin;
@@ -63,10 +68,11 @@ is_routine(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day)
 static bool
 has_history(const TcoDailyCosts *series, int day)
 {
+	const double *costs = series->with_free_days != NULL ? series->with_free_days : series->costs;
 	int known = 0;
 
-	for (int past = day - 3 * TCO_WEEK; past < day; past++)
-		known += !isnan(tco_cost_on(series, past));
+	for (int past = Max(day - 3 * TCO_WEEK, 0); past < day; past++)
+		known += !isnan(costs[past]);
 	return known >= MIN_KNOWN_DAYS;
 }
 
@@ -98,7 +104,7 @@ young_departure(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int
 	verdict.expected = tco_quantile(costs, count, 0.5);
 	verdict.deviation = (tco_quantile(costs, count, 1) - tco_quantile(costs, count, 0)) / 2;
 	if (cost > 2 * tco_quantile(costs, count, 1) &&
-		cost - verdict.expected >= least_change(limits, day, verdict.expected))
+		cost - verdict.expected >= tco_least_change(limits, day, verdict.expected))
 		verdict.change = cost - verdict.expected;
 	return verdict;
 }
@@ -110,26 +116,52 @@ young_departure(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int
 static double
 distance(const TcoExpectation *expectation, double cost)
 {
-	bool has_stepped = fabs(expectation->level - expectation->usual_level) > expectation->level / 8;
+	bool has_stepped = fabs(expectation->level - expectation->usual_level) > expectation->level / 4;
 	double stepped = has_stepped ? tco_expected_after_step(expectation) : expectation->cost;
-	double earlier = tco_expect_from(expectation, 3 * TCO_WEEK).cost;
+	double earlier = tco_expect_from(expectation, STEADY_LEVEL_DAYS).cost;
 
 	return cost > expectation->cost ? cost - Max(expectation->cost, stepped)
 									: Min(Min(expectation->cost, stepped), earlier) - cost;
 }
 
-/* Take the level from fewer days if that did clearly better, as it does where cost wanders. */
+/*
+ * Take the level from fewer days if that did clearly better, as it does where cost wanders.  Take
+ * it from more days if they agree with the last week, since that is less noisy.
+ */
 static TcoScatter
 choose_level(TcoExpectation *expectation)
 {
 	TcoExpectation brief = tco_expect_from(expectation, BRIEF_LEVEL_DAYS);
+	TcoExpectation steady = tco_expect_from(expectation, STEADY_LEVEL_DAYS);
 	TcoScatter scatter = tco_scatter(expectation);
 	TcoScatter brief_scatter = tco_scatter(&brief);
 
-	if (brief_scatter.deviation * expectation->level >= 0.9 * scatter.deviation * brief.level)
-		return scatter;
-	*expectation = brief;
-	return brief_scatter;
+	if (brief_scatter.deviation * expectation->level < 0.8 * scatter.deviation * brief.level)
+	{
+		*expectation = brief;
+		return brief_scatter;
+	}
+	if (fabs(steady.cost - expectation->cost) < 0.8 * scatter.deviation &&
+		steady.level > expectation->level / 2 && steady.level < expectation->level * 2)
+	{
+		scatter.deviation *= steady.level / expectation->level;
+		*expectation = steady;
+	}
+	return scatter;
+}
+
+/* Is little of the cost on days like the expected one?  A quiet weekend alone does not show that.
+ */
+static bool
+is_occasional(const TcoExpectation *expectation)
+{
+	double factors[TCO_WEEK];
+	double typical;
+
+	memcpy(factors, expectation->factors, sizeof(factors));
+	typical = expectation->level * tco_quantile(factors, TCO_WEEK, 0.5);
+	return Max(expectation->cost, typical) <= expectation->mean / 4 ||
+		   expectation->cost <= expectation->mean / 16;
 }
 
 /* Whether a day departs from what was expected, whatever the days around it did. */
@@ -150,17 +182,17 @@ departure(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day)
 		return young_departure(series, limits, first, day);
 
 	expectation = tco_expect(series, day);
-	if (fabs(cost - expectation.cost) < least_change(limits, day, expectation.cost))
+	if (fabs(cost - expectation.cost) < tco_least_change(limits, day, expectation.cost))
 		return verdict;
 	scatter = choose_level(&expectation);
 	verdict.expected = expectation.cost;
 	verdict.deviation = scatter.deviation;
 	beyond = distance(&expectation, cost);
-	if (beyond < least_change(limits, day, expectation.cost))
+	if (beyond < tco_least_change(limits, day, expectation.cost))
 		return verdict;
 
 	/* Work that runs now and then has no deviation to speak of, but has had such bursts before. */
-	if (expectation.cost <= expectation.mean / 4 && beyond <= 2 * scatter.burst)
+	if (is_occasional(&expectation) && beyond <= 2 * scatter.burst)
 		return verdict;
 	if (beyond > least_deviations(limits, day, beyond) * scatter.deviation)
 		verdict.change = cost - expectation.cost;
@@ -186,7 +218,8 @@ same_day(const TcoDailyCosts *series, int day, int months, bool from_end)
 	return date2j(year, month, Min(date, length)) - POSTGRES_EPOCH_JDATE - series->first;
 }
 
-/* Did another day have the excess of one with a verdict, give or take an amount? */
+/* Did another day have the excess of one with a verdict, or a third of it, give or take an amount?
+ */
 static bool
 has_same_excess(const TcoDailyCosts *series, int day, const TcoVerdict *verdict, int other,
 				double margin)
@@ -198,8 +231,7 @@ has_same_excess(const TcoDailyCosts *series, int day, const TcoVerdict *verdict,
 		return false;
 	expectation = tco_expect(series, Max(day, other));
 	excess = series->costs[other] - tco_expected_on(&expectation, other);
-	return excess > verdict->change / 3 && excess < verdict->change * 3 &&
-		   fabs(excess - verdict->change) <= margin;
+	return excess > verdict->change / 3 && fabs(excess - verdict->change) <= margin;
 }
 
 /* Did another month have such an increase on that day? */
@@ -293,9 +325,9 @@ continues(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day, 
 	return false;
 }
 
-/* The verdict on a day. */
-TcoVerdict
-tco_judge_day(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day)
+/* The verdict on a day that is not free. */
+static TcoVerdict
+judge_paid_day(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day)
 {
 	TcoVerdict verdict = departure(series, limits, day);
 
@@ -305,5 +337,41 @@ tco_judge_day(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int d
 		excuse_monthly(series, day, &verdict);
 	else if (verdict.change < 0 && verdict.expected > 0)
 		excuse_holiday(series, day, &verdict);
+	return verdict;
+}
+
+/* The verdict on a day without the free days that show by a later one. */
+static TcoVerdict
+judge_as_of(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day, int last)
+{
+	TcoDailyCosts paid = {series->first, series->count, NULL, series->costs};
+	TcoVerdict verdict;
+
+	paid.costs = tco_without_free_days(series, Max(day - TCO_DAYS_BEHIND, 0), last);
+	if (paid.costs == NULL)
+		return judge_paid_day(series, limits, day);
+	verdict = judge_paid_day(&paid, limits, day);
+	pfree(paid.costs);
+	return verdict;
+}
+
+/* The verdict on a day.  A service's first free days show as such only when the next month begins.
+ */
+TcoVerdict
+tco_judge_day(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int day)
+{
+	TcoVerdict verdict = {0};
+
+	if (isnan(series->costs[day]) || is_routine(series, limits, day))
+		return verdict;
+	verdict = judge_as_of(series, limits, day, day);
+	if (verdict.change != 0 && day - first_cost(series, day) < FIRST_MONTHS_DAYS)
+	{
+		TcoVerdict later =
+			judge_as_of(series, limits, day, Min(day + TCO_DAYS_AHEAD, series->count - 1));
+
+		verdict.days_ahead = TCO_DAYS_AHEAD;
+		verdict.is_excused |= !verdict.is_new && later.change == 0;
+	}
 	return verdict;
 }

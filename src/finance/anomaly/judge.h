@@ -18,7 +18,7 @@ typedef struct TcoAnomalyLimits
 	double min_change;
 	double min_team_share;
 	double min_deviations;
-	const double *team_costs; /* for each day, the team's mean over the week before it */
+	const double *team_costs; /* for each day, what the team usually spends on it */
 } TcoAnomalyLimits;
 
 typedef struct TcoVerdict
@@ -31,6 +31,7 @@ typedef struct TcoVerdict
 	int days_ahead;	 /* the later days on which that depends */
 } TcoVerdict;
 
+extern double tco_least_change(const TcoAnomalyLimits *limits, int day, double expected);
 extern TcoVerdict tco_judge_day(const TcoDailyCosts *series, const TcoAnomalyLimits *limits,
 								int day);
 

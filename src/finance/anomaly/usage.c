@@ -26,15 +26,18 @@ typedef struct TcoUsageRow
 {
 	struct TcoUsageRow *next;
 	int day;
+	TcoPace pace;
 	TcoAmount cost;
 } TcoUsageRow;
 
 /* A day with only scheduled cost does not show that its usage has arrived. */
 static const TcoScan usage_rows = {
 	"SELECT day, team, currency, provider, project, coalesce(service, accelerator), accelerator, "
-	"feed, basis <> 'bill', usage_cost FROM tco_internal.daily_service "
-	"WHERE day >= $1 AND day < $2 AND (usage_cost <> 0 OR cost = 0 AND basis = 'bill')",
-	"dd", "dtttttttbn"};
+	"feed, basis <> 'bill', CASE WHEN usage_cost <> 0 OR cost = 0 THEN usage_cost END, "
+	"CASE WHEN cost <> usage_cost AND basis = 'bill' THEN cost - usage_cost - one_time_cost END, "
+	"CASE WHEN one_time_cost <> 0 THEN one_time_cost END FROM tco_internal.daily_service "
+	"WHERE day >= $1 AND day < $2 AND (usage_cost <> 0 OR basis = 'bill')",
+	"dd", "dtttttttbnnn"};
 
 static const TcoScan whole_days = {
 	"SELECT * FROM tco_internal.whole_days() WHERE day >= $1 AND day < $2", "dd", "dttb"};
@@ -86,20 +89,37 @@ service_for(TcoUsage *usage, const TcoRow *row)
 	return service;
 }
 
+/* Keep the cost in a column of a row, if there is one. */
+static void
+keep_cost(TcoServiceUsage *service, int day, TcoPace pace, const TcoRow *row, int column)
+{
+	TcoUsageRow *kept;
+
+	if (!tco_row_has(row, column))
+		return;
+	kept = palloc(sizeof(TcoUsageRow));
+	*kept = (TcoUsageRow){service->rows, day, pace, tco_row_amount(row, column)};
+	service->rows = kept;
+	service->has_pace[pace] = true;
+}
+
 /* Take a row of the rollup. */
 static void
 add_row(void *state, const TcoRow *row)
 {
 	TcoUsage *usage = state;
 	TcoServiceUsage *service = service_for(usage, row);
-	Feed *feed = feed_for(usage, service->key.provider, row);
-	TcoUsageRow *kept = palloc(sizeof(TcoUsageRow));
+	int day = DatumGetDateADT(row->tts_values[0]) - usage->first;
+	Feed *feed;
 
-	*kept = (TcoUsageRow){service->rows, DatumGetDateADT(row->tts_values[0]) - usage->first,
-						  tco_row_amount(row, 9)};
-	service->rows = kept;
+	keep_cost(service, day, TCO_PACE_USAGE, row, 9);
+	keep_cost(service, day, TCO_PACE_SCHEDULED, row, 10);
+	keep_cost(service, day, TCO_PACE_ONCE, row, 11);
+	if (!tco_row_has(row, 9))
+		return;
+	feed = feed_for(usage, service->key.provider, row);
 	service->has_estimates |= feed->is_estimate != 0;
-	feed->has_rows[kept->day] = true;
+	feed->has_rows[day] = true;
 	service->feeds = list_append_unique_ptr(service->feeds, feed);
 	if (tco_row_has(row, 6))
 		service->accelerators = list_append_unique_ptr(
@@ -146,12 +166,15 @@ tco_usage_read(TcoScanner *scanner, DateADT first, int days)
 	return usage;
 }
 
-/* Add a service's costs to those of each day. */
+/* Add a service's costs of one pace to those of each day. */
 void
-tco_usage_add_to(const TcoServiceUsage *service, TcoAmount *costs)
+tco_usage_add_to(const TcoServiceUsage *service, TcoPace pace, TcoAmount *costs)
 {
 	for (const TcoUsageRow *row = service->rows; row != NULL; row = row->next)
-		tco_increase(&costs[row->day], row->cost);
+	{
+		if (row->pace == pace)
+			tco_increase(&costs[row->day], row->cost);
+	}
 }
 
 /* Fill in a series from a service's exact costs. */

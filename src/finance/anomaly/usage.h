@@ -6,6 +6,7 @@
 #define TCO_ANOMALY_USAGE_H
 
 #include "finance/anomaly/expect.h"
+#include "ledger/day.h"
 #include "util/scan.h"
 
 /* A team's usage in one currency. */
@@ -29,6 +30,7 @@ typedef struct TcoServiceUsage
 {
 	TcoServiceKey key;
 	bool has_estimates;
+	bool has_pace[TCO_PACE_SCHEDULED + 1];
 	List *feeds;
 	List *accelerators;
 	struct TcoUsageRow *rows;
@@ -45,7 +47,7 @@ typedef struct TcoUsage
 } TcoUsage;
 
 extern TcoUsage *tco_usage_read(TcoScanner *scanner, DateADT first, int days);
-extern void tco_usage_add_to(const TcoServiceUsage *service, TcoAmount *costs);
+extern void tco_usage_add_to(const TcoServiceUsage *service, TcoPace pace, TcoAmount *costs);
 extern void tco_usage_series(const TcoServiceUsage *service, const TcoAmount *costs,
 							 TcoDailyCosts *series);
 extern double tco_approximate(TcoAmount amount);

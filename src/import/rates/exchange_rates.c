@@ -48,6 +48,8 @@ typedef struct Load
 	TcoDelivery *delivery;
 	Pair given; /* by the options */
 
+	TcoTimeSpelling short_month; /* the last date that was written as Mar-26 */
+
 	/* Of the current file, if it is wide. */
 	TcoMapping mappings[TCO_MAX_SLOTS + 1];
 	Pair pairs[TCO_MAX_SLOTS];
@@ -60,7 +62,7 @@ static const TcoMapping long_mappings[] = {
 	{TO, "to_currency to currency_to to_ccy target_currency target quote_currency quote"},
 	{CURRENCY, "currency currency_code ccy code"},
 	{PAIR, "pair currency_pair symbol"},
-	{RATE, "rate exchange_rate fx_rate conversion_rate obs_value value", TCO_CELL_NUMBER, true},
+	{RATE, "rate exchange_rate fx_rate conversion_rate obs_value value", TCO_CELL_MONEY, true},
 	{UNITS, "units unit amount quantity", TCO_CELL_NUMBER},
 	{0},
 };
@@ -120,9 +122,27 @@ scan_month(const char *text, TcoTimeSpelling *time)
 		   !time->has_time && !time->has_offset;
 }
 
+/* Read a month such as Mar-26, which is how spreadsheets show one.  Mar-27 next may be a day. */
+static bool
+scan_short_month(Load *load, TcoTable *table, const char *text, TcoTimeSpelling *time)
+{
+	int length = (int) strlen(text);
+
+	if (length < (int) strlen("Mar-26") || !tco_is_letter(text[0]) || text[length - 3] != '-' ||
+		!scan_month(psprintf("%.*s 20%s", length - 3, text, text + length - 2), time))
+		return false;
+	if (time->month == load->short_month.month && time->year != load->short_month.year)
+		tco_cell_reject(table, DAY, ERRCODE_INVALID_DATETIME_FORMAT,
+						"may be a month and a year, or a day without a year",
+						"Write a day as in 2026-01-31, or a month as in 2026-01.");
+	load->short_month = *time;
+	tco_delivery_note(table->delivery, "dates such as Mar-26 were read as a month and a year");
+	return true;
+}
+
 /* The date of the current row as it is written, whatever time or zone follows it. */
 static DateADT
-read_day(TcoTable *table)
+read_day(Load *load, TcoTable *table)
 {
 	const char *text = tco_cell_text(table, DAY);
 	TcoTimeSpelling time;
@@ -130,7 +150,8 @@ read_day(TcoTable *table)
 	bool valid;
 
 	tco_cell_require(table, DAY);
-	valid = tco_time_scan(text, &time) || scan_month(text, &time);
+	valid = tco_time_scan(text, &time) || scan_month(text, &time) ||
+			scan_short_month(load, table, text, &time);
 	if (valid && time.order_matters)
 		tco_time_set_order(&time, tco_convention_order(table, DAY, &time));
 	time = (TcoTimeSpelling){.year = time.year, .month = time.month, .day = time.day};
@@ -151,6 +172,21 @@ read_positive(TcoTable *table, int slot)
 		tco_cell_reject(table, slot, ERRCODE_INVALID_PARAMETER_VALUE, "is not above 0",
 						"Correct it, or leave it out if it is not known.");
 	return number;
+}
+
+/* The rate in a slot, or NULL.  A currency on it, as in $1.08, must be the one that it converts to.
+ */
+static Numeric
+read_rate(TcoTable *table, int slot, Pair pair)
+{
+	Numeric rate = read_positive(table, slot);
+
+	if (!tco_cell_is_in(table, pair.to))
+		tco_cell_reject(
+			table, slot, ERRCODE_INVALID_PARAMETER_VALUE,
+			psprintf("is not in %s, as a rate from %s to %s is", pair.to, pair.from, pair.to),
+			"Check which way the rate converts, and any currency that the options give.");
+	return rate;
 }
 
 /* Return the rate that was read from a slot.  Sheets often list their own currency, at 1. */
@@ -216,13 +252,13 @@ read_pair(const Load *load, TcoTable *table)
 
 /* Return the rates of a long sheet. */
 static void
-read_long(const Load *load, TcoTable *table)
+read_long(Load *load, TcoTable *table)
 {
 	while (tco_table_next(table))
 	{
-		DateADT day = read_day(table);
+		DateADT day = read_day(load, table);
 		Pair pair = read_pair(load, table);
-		Numeric rate = read_positive(table, RATE);
+		Numeric rate = read_rate(table, RATE, pair);
 		Numeric units = read_positive(table, UNITS);
 
 		tco_cell_require(table, RATE);
@@ -297,7 +333,7 @@ map_columns(Load *load, const TcoTable *table)
 					errhint("Keep the currencies that you need, or split the file."));
 		load->pairs[slot] = pair;
 		load->mappings[slot] =
-			(TcoMapping){slot, psprintf("%c%s", TCO_EXACT_NAME, name), TCO_CELL_NUMBER};
+			(TcoMapping){slot, psprintf("%c%s", TCO_EXACT_NAME, name), TCO_CELL_MONEY};
 	}
 	if (slot == DAY)
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
@@ -308,7 +344,7 @@ map_columns(Load *load, const TcoTable *table)
 
 /* Return the rates of a wide sheet whose columns are mapped. */
 static void
-read_wide(const Load *load, const char *file)
+read_wide(Load *load, const char *file)
 {
 	const TcoLayout layout = {.name = wide_layout.name, .mappings = load->mappings};
 	const TcoLayout *const only[] = {&layout, NULL};
@@ -317,7 +353,7 @@ read_wide(const Load *load, const char *file)
 
 	while (tco_table_next(table))
 	{
-		DateADT day = read_day(table);
+		DateADT day = read_day(load, table);
 
 		if (table->count > first_columns)
 			tco_input_reject(table->input, table->line, ERRCODE_BAD_COPY_FILE_FORMAT,
@@ -325,7 +361,7 @@ read_wide(const Load *load, const char *file)
 							 "Give the first row every currency, with null where it has no rate.");
 		for (int slot = DAY + 1; load->mappings[slot].names != NULL; slot++)
 		{
-			Numeric rate = read_positive(table, slot);
+			Numeric rate = read_rate(table, slot, load->pairs[slot]);
 
 			if (rate != NULL)
 				add_rate(load, table, slot, day, load->pairs[slot], rate);
