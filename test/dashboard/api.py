@@ -1,6 +1,7 @@
 """A client of Superset's REST API, and the import of the bundle through it."""
 
 import io
+import itertools
 import json
 import zipfile
 from pathlib import Path
@@ -36,11 +37,14 @@ class Api:
         self.session.headers["Authorization"] = "Bearer " + login["access_token"]
         self.session.headers["X-CSRFToken"] = self.call("GET", "security/csrf_token/")["result"]
 
-    def call(self, method, path, **options):
+    def send(self, method, path, **options):
         reply = self.session.request(method, f"{self.url}/api/v1/{path}", timeout=180, **options)
         if not reply.ok:
             raise RuntimeError(f"{method} {path}: {reply.status_code} {reply.text}")
-        return reply.json()
+        return reply
+
+    def call(self, method, path, **options):
+        return self.send(method, path, **options).json()
 
     def ids(self, kind, name):
         """The ids of the charts, datasets or databases, by the field that names them."""
@@ -52,3 +56,29 @@ class Api:
         self.call("POST", "dashboard/import/",
                   files={"formData": ("tco.zip", zipped_bundle(address))},
                   data={"passwords": json.dumps({CONNECTION: password})})
+
+    def connect(self, uri, **settings):
+        """Changes the bundle's database connection."""
+        self.call("PUT", "database/%d" % self.ids("database", "database_name")["tco"],
+                  json={"sqlalchemy_uri": uri, **settings})
+
+    def add_viewers(self, names, password):
+        """Users with the roles that the guide gives a viewer."""
+        role = self.call("POST", "security/roles/", json={"name": "tco viewer"})["id"]
+        self.call("POST", f"security/roles/{role}/permissions",
+                  json={"permission_view_menu_ids": [self.permission("database_access", "[tco]")]})
+        roles = [role, self.ids("security/roles", "name")["Gamma"]]
+        for name in names:
+            self.call("POST", "security/users/", json={
+                "username": name, "first_name": name, "last_name": "viewer", "active": True,
+                "email": f"{name}@example.com", "password": password, "roles": roles})
+
+    def permission(self, name, subject):
+        for page in itertools.count():
+            rows = self.call("GET", "security/permissions-resources/",
+                             params={"q": f"(page:{page},page_size:100)"})["result"]
+            if not rows:
+                raise LookupError(f"there is no permission {name} on {subject}")
+            for row in rows:
+                if row["permission"]["name"] == name and subject in row["view_menu"]["name"]:
+                    return row["id"]

@@ -13,6 +13,6 @@ with create_app().app_context():
     flask_migrate.upgrade()
     appbuilder.add_permissions(update_perms=True)
     appbuilder.sm.sync_role_definitions()
-    appbuilder.sm.add_user("admin", "Demo with", "made-up data", "admin@example.com",
+    appbuilder.sm.add_user("admin", "Demo with", os.environ["TCO_DATA"], "admin@example.com",
                            appbuilder.sm.find_role("Admin"), os.environ["TCO_ADMIN_PASSWORD"])
     appbuilder.session.commit()

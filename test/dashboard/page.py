@@ -3,18 +3,19 @@
 import base64
 import json
 import os
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.chrome.service import Service
 
 from services import HERE, program, wait_for
 
-WIDTH = 1500
+DASHBOARD = "/superset/dashboard/tco/?standalone=1"
 FLAGS = [
     "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-proxy-server",
     "--disable-background-networking", "--disable-component-update", "--disable-sync",
-    "--disable-dev-shm-usage", "--hide-scrollbars", f"--window-size={WIDTH},2100",
+    "--disable-dev-shm-usage", "--hide-scrollbars", "--window-size=1280,2400",
     # Even if the content security policy fails, nothing leaves the machine.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
@@ -29,48 +30,74 @@ class Page:
             options.add_argument(flag)
         if os.geteuid() == 0:
             options.add_argument("--no-sandbox")
+        self.downloads = superset.home / "downloads"
+        options.add_experimental_option(
+            "prefs", {"download.default_directory": str(self.downloads)})
         options.set_capability("goog:loggingPrefs", {"performance": "ALL"})
         service = Service(program(os.environ.get("CHROMEDRIVER", "chromedriver")))
         self.browser = webdriver.Chrome(service=service, options=options)
         superset.callback(self.browser.quit)
         self.browser.set_script_timeout(180)  # a script waits while the page is busy drawing
-        self.read_charts = (HERE / "read_charts.js").read_text()
 
-    def find(self, selector, text=""):
+    def find(self, selector, text="", within=None):
+        """The first visible element with that text."""
         return wait_for(f"{selector} {text}", lambda: self.browser.execute_script(
-            "return [...document.querySelectorAll(arguments[0])]"
-            ".find(element => element.innerText.includes(arguments[1]))", selector, text), 60)
+            "return [...(arguments[2] || document).querySelectorAll(arguments[0])]"
+            ".find(element => element.offsetParent && element.innerText.includes(arguments[1]))",
+            selector, text, within), 60)
 
-    def sign_in(self, password):
+    def run(self, script):
+        return self.browser.execute_script((HERE / script).read_text())
+
+    def sign_in(self, name, password):
+        self.browser.delete_all_cookies()
         self.browser.get(f"{self.url}/login/?next=/health")
-        self.find("#username").send_keys("admin")
+        self.find("#username").send_keys(name)
         self.find("#password").send_keys(password + "\n")
         wait_for("signing in", lambda: "/login" not in self.browser.current_url)
 
-    def open(self, path):
-        self.browser.get(self.url + path)
+    def open(self, width=1280, period=None):
+        self.width = width
+        self.browser.set_window_size(width, 2400)
+        state = (f"(NATIVE_FILTER-period:(id:NATIVE_FILTER-period,filterState:(value:'{period}'),"
+                 f"extraFormData:(time_range:'{period}')))")
+        self.browser.get(self.url + DASHBOARD + (f"&native_filters={quote(state)}" * bool(period)))
 
-    def charts(self, count):
-        """What each chart shows, by its title, once that many are drawn."""
-        def drawn():
-            charts = self.browser.execute_script(self.read_charts)
-            return len(charts) >= count and charts
-        return wait_for(f"{count} charts", drawn)
+    def tab(self, title):
+        """Goes to a tab, and returns what each of its charts shows, by the chart's title."""
+        self.find(".ant-tabs-tab .editable-title", title).click()
+        self.find(".ant-tabs-tab-active", title)
+        return wait_for(f"the charts of {title}", lambda: self.run("read_charts.js"))
 
-    def choose_currency(self, currency):
-        self.find(".ant-select-selector").click()
-        self.find(".ant-select-item-option", currency).click()
+    def choose(self, name, value):
+        """Sets a filter of the present tab, and waits for the first chart to get its answer."""
+        self.find(".ant-select-selector", within=self.find(".ant-form-item", name)).click()
+        self.find(".ant-select-item-option", value).click()
+        ActionChains(self.browser).send_keys(Keys.ESCAPE).perform()
         wait_for("Apply", self.find(".filter-apply-button").is_enabled)
+        self.browser.execute_script("performance.clearResourceTimings()")
         self.find(".filter-apply-button").click()
-        wait_for(f"the showback in {currency}",
-                 lambda: currency in self.find(".chart-slice", "Team showback").text)
+        wait_for("new data", lambda: self.browser.execute_script(
+            "return performance.getEntriesByType('resource').some(e => /slice_id/.test(e.name))"))
+
+    def export(self, title, kind, suffix):
+        """The file that a chart's menu gives."""
+        chart = self.find(f".chart-slice[data-test-chart-name='{title}']")
+        self.find("[aria-label='More Options']", within=chart).click()
+        self.find("[class*=submenu-title]", "Download").click()
+        self.browser.execute_script("arguments[0].click()", self.find("[role=menuitem]", kind))
+        path, = wait_for(f"the {suffix} file", lambda: list(self.downloads.glob(f"*{suffix}")))
+        content = path.read_bytes()
+        path.unlink()
+        return content
 
     def screenshot(self, path):
-        row = self.browser.execute_script(
-            "return [...document.querySelectorAll('.grid-row')].pop()").rect
-        clip = {"x": 0, "y": 0, "width": WIDTH, "height": row["y"] + row["height"] + 24}
-        image = self.browser.execute_cdp_cmd("Page.captureScreenshot",
-                                             {"clip": clip | {"scale": 1}})
+        ActionChains(self.browser).move_to_element(self.find(".header-with-actions")).perform()
+        bottom = self.browser.execute_script(
+            "return Math.max(...[...document.querySelectorAll('.grid-row')]"
+            ".map(row => row.getBoundingClientRect().bottom))")
+        clip = {"x": 0, "y": 0, "width": self.width, "height": bottom + 24, "scale": 1}
+        image = self.browser.execute_cdp_cmd("Page.captureScreenshot", {"clip": clip})
         path.write_bytes(base64.b64decode(image["data"]))
 
     def requests(self):

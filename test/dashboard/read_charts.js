@@ -1,4 +1,4 @@
-// Run in the page by page.py. Returns what each finished chart shows, by its title.
+// Run in the page by page.py. Returns what each chart of the present tab shows, by its title, or null until all are drawn.
 
 // A plot is a canvas, so its points come from the ECharts object that painted it. Superset keeps
 // that in a React ref and offers no other way to it.
@@ -25,16 +25,17 @@ function shown(chart) {
 		return undefined;
 	if (find('[role=alert]'))
 		return 'error: ' + find('[role=alert]').innerText;
-	if (find('.header-line'))
-		return find('.header-line').innerText;
 	if (find('[_echarts_instance_]'))
 		return plot(find('[_echarts_instance_]'));
 	if (find('.ant-empty, .dt-no-results'))
 		return [];
-	if (find('tbody td'))
+	if (find('tbody tr')?.checkVisibility({visibilityProperty: true}))
 		return [...chart.querySelectorAll('tbody tr')].map(row => [...row.cells].map(cell => cell.innerText));
 }
 
-return Object.fromEntries([...document.querySelectorAll('.chart-slice')]
-	.map(chart => [chart.querySelector('.header-title').textContent, shown(chart)])
-	.filter(([, figures]) => figures !== undefined));
+const charts = [...document.querySelectorAll('.dashboard-component-chart-holder')]
+	.filter(holder => holder.offsetParent)
+	.map(holder => [holder.querySelector('.header-title')?.textContent, shown(holder)]);
+
+// The notices are above the tabs.
+return charts.length > 1 && charts.every(([, figures]) => figures !== undefined) ? Object.fromEntries(charts) : null;

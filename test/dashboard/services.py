@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import database
@@ -82,8 +82,9 @@ class Superset(ExitStack):
         """Starts the web server, imports the bundle, and returns the admin's API client."""
         print("Starting Superset, which takes about a minute.", file=sys.stderr)
         database.create_reader(self.reader_password)
+        data = "your bill" if os.environ.get("BILL") else "made-up data"
         if self.spawn("first_run", [sys.executable, HERE / "first_run.py"],
-                      {"TCO_ADMIN_PASSWORD": self.password}).wait():
+                      {"TCO_ADMIN_PASSWORD": self.password, "TCO_DATA": data}).wait():
             sys.exit(f"error: Superset did not start: see {OUTPUT}/first_run.log")
 
         # The socket is listening already, so the first request waits until the server is ready.
@@ -96,14 +97,17 @@ class Superset(ExitStack):
         api.import_bundle(database.address(), self.reader_password)
         return api
 
-    def start_scheduler(self, smtp_port):
-        """Starts Redis, Celery's beat and one worker, which mails through the given port."""
+    @contextmanager
+    def scheduler(self, smtp_port):
+        """Runs Redis, Celery's beat and one worker, which mails through the given port."""
         # Debian's redis-server is a link to redis-check-rdb, which goes by the name it is run as.
         self.spawn("redis", ["redis-server", "--port", "0", "--save", "",
                              "--unixsocket", self.home / "redis.sock"],
                    executable=program("redis-server", "redis-check-rdb"))
         wait_for("Redis", (self.home / "redis.sock").exists, 30)
         celery = [sys.executable, "-m", "celery", "--app", "superset.tasks.celery_app:app"]
-        self.spawn("beat", celery + ["beat"])
+        beat = self.spawn("beat", celery + ["beat"])
         self.spawn("worker", celery + ["worker", "--concurrency", "1"],
                    {"TCO_SMTP_PORT": str(smtp_port)})
+        yield
+        beat.terminate()

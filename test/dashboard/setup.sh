@@ -15,11 +15,11 @@ need_superset() {
 	SUPERSET_PREFIX=$(realpath "$SUPERSET_PREFIX")
 }
 
-# Leaves the demo database running. Unlike the other roles, Superset's must give its password.
+# Leaves the demo database running. Unlike the other roles, those that Superset uses must give a password.
 start_demo() {
 	say "Building the database."
 	start_demo_database >/dev/null
-	as_server sed -i '1i local all tco_dashboard scram-sha-256' data/pg_hba.conf
+	as_server sed -i '1i local all tco_dashboard,ada scram-sha-256' data/pg_hba.conf
 	as_server pg_ctl reload -s -D data
 }
 

@@ -9,6 +9,7 @@ _home = os.environ["SUPERSET_HOME"]
 SECRET_KEY = os.environ["SUPERSET_SECRET_KEY"]
 SQLALCHEMY_DATABASE_URI = os.environ["TCO_SUPERSET_DATABASE"]
 FEATURE_FLAGS = {"ALERT_REPORTS": True, "HORIZONTAL_FILTER_BAR": True}
+FAB_ADD_SECURITY_API = True  # the test adds its users and roles through it
 
 # Superset's own policy lets the page fetch a tracking pixel and map tiles. This one names no host.
 TALISMAN_ENABLED = True

@@ -3,7 +3,8 @@
 INSERT INTO tco.named_cluster (name, pool, definition)
 SELECT name, pool, jsonb_build_object(
 	'accelerator', accelerator, 'count', chips, 'in_service', (date_trunc('month', now()) - interval '3 months')::date,
-	'capex', jsonb_build_array(jsonb_build_object('name', 'servers and network', 'per_chip', per_chip, 'life', '4 years')),
+	'capex', jsonb_build_array(jsonb_build_object('name', 'servers and network', 'per_chip', per_chip, 'life', '4 years',
+		'resale_half_life', '2 years')),
 	'opex', '[{"name": "colocation and staff", "price": "0.55 USD/chip-hour"}]'::jsonb,
 	'power', jsonb_build_object('watts_per_chip', watts, 'pue', 1.3, 'price', '0.08 USD/kWh'))
 FROM (VALUES

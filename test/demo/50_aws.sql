@@ -20,13 +20,15 @@ COPY (
 	SELECT to_char(hour, 'YYYY-MM-DD"T"HH24":00:00Z"') AS "ChargePeriodStart",
 		to_char(hour + interval '1 hour', 'YYYY-MM-DD"T"HH24":00:00Z"') AS "ChargePeriodEnd",
 		'AWS' AS "ServiceProviderName", 'Usage' AS "ChargeCategory", 'us-east-1' AS "RegionId",
-		account AS "SubAccountId", 'Made-up use of ' || item AS "ChargeDescription",
+		account AS "SubAccountId", service AS "ServiceName", 'Made-up use of ' || item AS "ChargeDescription",
 		quantity AS "PricingQuantity", unit AS "PricingUnit", round(quantity * rate, 2) AS "BilledCost",
 		round(quantity * rate, 2) AS "EffectiveCost", 'USD' AS "BillingCurrency"
 	FROM node_hour, LATERAL (VALUES
-		('111111111111', 'p5.48xlarge', nodes, 'Hours', 55.04),
-		('222222222222', 'object storage', 3750 - 8 * days_ago, 'GB-Months', 0.023)
-	) u (account, item, quantity, unit, rate)
+		('111111111111', 'Amazon EC2', 'p5.48xlarge', nodes, 'Hours', 55.04),
+		('222222222222', 'Amazon S3', 'object storage', 3750 - 8 * days_ago, 'GB-Months', 0.023),
+		-- One day, someone copies a data set to another cloud.
+		('222222222222', 'Data Transfer', 'egress', CASE days_ago WHEN 6 THEN 9000 ELSE 400 END, 'GB', 0.09)
+	) u (account, service, item, quantity, unit, rate)
 	WHERE days_ago > 0
 ) TO :'bill' (FORMAT csv, HEADER);
 

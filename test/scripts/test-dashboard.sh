@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # make test-dashboard: checks the dashboard in Chromium, and a scheduled report, against SQL.
-# Logs and a screenshot are left in build/dashboard.
+# Logs and screenshots are left in build/dashboard.
 
 # shellcheck source=test/dashboard/setup.sh
 . test/dashboard/setup.sh
