@@ -97,8 +97,8 @@ TABS = {"Overview": {
         SELECT 'USD', {whole('sum(reporting_idle_cost)')} || ' USD',
             to_char(min(day), 'FMDD Mon YYYY "to" ') || to_char(max(day), 'FMDD Mon YYYY')
             || CASE WHEN sum(reporting_unmeasured_cost) < 0.5 THEN '' ELSE
-                '; ' || {whole('sum(reporting_unmeasured_cost)')}
-                || ' USD is for unmeasured chips' END
+                '; chips costing ' || {whole('sum(reporting_unmeasured_cost)')}
+                || ' USD were not measured' END
         FROM tco.report_daily_cost WHERE {PERIOD} AND {TEAM}""",
     "To save": f"""
         SELECT 'USD', {whole('sum(saving)')} || ' USD', 'a month, by acting on the findings' FROM (

@@ -92,7 +92,6 @@ class Page:
         return content
 
     def screenshot(self, path):
-        ActionChains(self.browser).move_to_element(self.find(".header-with-actions")).perform()
         bottom = self.browser.execute_script(
             "return Math.max(...[...document.querySelectorAll('.grid-row')]"
             ".map(row => row.getBoundingClientRect().bottom))")

@@ -3,7 +3,7 @@ slug: tco
 published: true
 css: |
   .dashboard-component-tabs, .dashboard-component-tabs :is(.ant-tabs, .ant-tabs-content-holder, .background--white) { background: none !important; }
-  .dashboard-component-tabs .ant-tabs-nav { background: white; }
+  .dashboard-component-tabs .ant-tabs-nav { background: white; margin-bottom: 16px !important; }
   .dashboard-component-chart-holder { min-height: 100%; }
 
   /* A table is as high as its rows, so that no text hides behind a scroll bar. */

@@ -58,7 +58,8 @@ metrics:
   expression: |
     CASE WHEN min(unit) <> min(reporting_currency) THEN 'more, with no exchange rate'
       ELSE to_char(min(day), 'FMDD Mon YYYY') || ' to ' || to_char(max(day), 'FMDD Mon YYYY')
-        || coalesce('; ' || to_char(nullif(round(sum(unmeasured)), 0), 'FM999,999,999,999,990') || ' ' || min(unit) || ' is for unmeasured chips', '') END
+        || coalesce('; chips costing ' || to_char(nullif(round(sum(unmeasured)), 0), 'FM999,999,999,999,990')
+          || ' ' || min(unit) || ' were not measured', '') END
 - metric_name: is_left_out
   verbose_name: Has no exchange rate
   expression: count(*) FILTER (WHERE unit <> reporting_currency)
