@@ -60,6 +60,8 @@ def check_old_bill(page, api, password):
     check("old bill: its month", drawn["Cost"], [["USD", f"{total:,.0f} USD", "March 2026"]])
     check("old bill: its days", totals(drawn[SPEND]), {"aws, USD": round(total, 2)})
     check("old bill: its showback", {row[0] for row in drawn["Showback"]}, {"2026-03"})
+    check("old bill: the month before is not taken for 0",
+          drawn["What changed from the month before"], [])
     check("old bill: idle cost is not 0", drawn["Idle cost"][0][1], "Not measured")
     check("old bill: no warning", warnings(drawn), [])
 

@@ -50,9 +50,12 @@ def check_filters(page):
         check_tab(page, "one team", tab, team="serving")
     page.tab("Teams")
     check_downloads(page, "viewer", "serving")
-    (month,), = sql("SELECT to_char(now() - interval '2 months', 'YYYY-MM')")
-    page.choose("Month", month)
-    check_tab(page, "an earlier month", "Teams", team="serving", months_ago=2)
+    for case, ago in (("an earlier month", 2), ("this month", 0)):
+        (month,), = sql("SELECT to_char(now() - %s * interval '1 month', 'YYYY-MM')", [ago])
+        page.choose("Month", month)
+        check_tab(page, case, "Teams", team="serving", months_ago=ago)
+    check("beside whole months, this one is marked",
+          page.find(".pvtColLabel", month).text, f"{month}, so far")
     for period in ("week", "month"):
         page.open(period=f"Last {period}")
         check_tab(page, f"last {period}", "Data health", period=f"1 {period}")
@@ -61,8 +64,8 @@ def check_filters(page):
 
 def check_team_role(page, api, superset):
     """Superset connects as whoever has signed in, as the reference describes."""
-    sql("CREATE ROLE ada LOGIN PASSWORD %s; SELECT tco.grant_team('ada', 'serving')",
-        [superset.reader_password])
+    sql("CREATE ROLE ada LOGIN PASSWORD %s; SELECT tco.grant_team('ada', 'serving');"
+        "CREATE ROLE admin LOGIN; SELECT tco.grant_reader('admin')", [superset.reader_password])
     passwords = superset.home / ".pgpass"
     passwords.touch(0o600)
     passwords.write_text(f"*:*:*:ada:{superset.reader_password}\n")

@@ -80,8 +80,11 @@ TABS = {"Overview": {
         SELECT {MONTH_NAME}, team, concat(provider), concat(project),
             concat_ws(', ', service, accelerator), {cents('earlier_cost')}, {cents('later_cost')},
             to_char(change, 'FMSG999,999,990.00'), 'USD'
-        FROM tco.explain_change(daterange(({MONTH} - interval '1 month')::date, {MONTH}),
-            daterange({MONTH}, {NEXT_MONTH}), '{{"currency": "USD"}}')
+        FROM (SELECT ({MONTH} - interval '1 month')::date) before (start), tco.explain_change(
+            nullif(daterange(start, least({MONTH}, start + ({TODAY} - {THIS_MONTH})
+                + 31 * %(months_ago)s)), 'empty'),
+            nullif(daterange({MONTH}, least({NEXT_MONTH}, {TODAY})), 'empty'),
+            '{{"currency": "USD"}}')
         WHERE {TEAM} ORDER BY abs(change) DESC, 2, 3, 4, 5 LIMIT 10""",
     "The most expensive jobs": f"""
         SELECT {MONTH_NAME}, cluster, job_id, name, team, user_name, state, {whole('chip_hours')},
@@ -106,7 +109,8 @@ TABS = {"Overview": {
             GROUP BY coalesce(tpu_id::text, (rule, project, zone, name)::text)) each (saving)""",
     "Busy": f"""
         SELECT to_char(100 * sum(chip_hours * (state = 'busy')::int) / sum(chip_hours), 'FM90.0%%'),
-            'of ' || {whole('sum(chip_hours)')} || ' measured chip-hours'
+            'of ' || {whole('sum(chip_hours)')}
+                || ' measured chip-hours; the Team filter does not apply'
         FROM tco.report_daily_use WHERE {PERIOD} AND state <> 'unknown'""",
     "Open findings": f"""
         SELECT replace(rule, '_', ' '), name, project, team, {whole('cost_so_far')},
@@ -165,6 +169,8 @@ TABS = {"Overview": {
 NOTICES = """
     SELECT 'Totals are in USD. Last refreshed on '
         || to_char(updated_at AT TIME ZONE 'UTC', 'FMDD Mon YYYY "at" HH24:MI') || ' UTC.'
+        || CASE current_user WHEN 'ada' THEN ' You see only your teams,'
+            || ' so commitments, decisions and most health checks are hidden.' ELSE '' END
     FROM tco.report_freshness WHERE source = 'reports'"""
 PLOTS = {"Cost a day, by provider", "Cost a month, and the forecast", "Committed chip-hours a day",
          "Where the paid chip-hours went", "The cost of a used chip-hour, by utilization"}

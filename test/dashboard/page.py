@@ -46,6 +46,10 @@ class Page:
             ".find(element => element.offsetParent && element.innerText.includes(arguments[1]))",
             selector, text, within), 60)
 
+    def click(self, element):
+        """Clicks without the pointer, which would leave tooltips in the screenshots."""
+        self.browser.execute_script("arguments[0].click()", element)
+
     def run(self, script):
         return self.browser.execute_script((HERE / script).read_text())
 
@@ -65,7 +69,7 @@ class Page:
 
     def tab(self, title):
         """Goes to a tab, and returns what each of its charts shows, by the chart's title."""
-        self.find(".ant-tabs-tab .editable-title", title).click()
+        self.click(self.find(".ant-tabs-tab .editable-title", title))
         self.find(".ant-tabs-tab-active", title)
         return wait_for(f"the charts of {title}", lambda: self.run("read_charts.js"))
 
@@ -85,7 +89,7 @@ class Page:
         chart = self.find(f".chart-slice[data-test-chart-name='{title}']")
         self.find("[aria-label='More Options']", within=chart).click()
         self.find("[class*=submenu-title]", "Download").click()
-        self.browser.execute_script("arguments[0].click()", self.find("[role=menuitem]", kind))
+        self.click(self.find("[role=menuitem]", kind))
         path, = wait_for(f"the {suffix} file", lambda: list(self.downloads.glob(f"*{suffix}")))
         content = path.read_bytes()
         path.unlink()

@@ -29,8 +29,10 @@ function shown(chart) {
 		return plot(find('[_echarts_instance_]'));
 	if (find('.ant-empty, .dt-no-results'))
 		return [];
-	if (find('tbody tr')?.checkVisibility({visibilityProperty: true}))
-		return [...chart.querySelectorAll('tbody tr')].map(row => [...row.cells].map(cell => cell.innerText));
+	// Superset measures a table in an invisible copy.
+	const rows = [...chart.querySelectorAll('tbody tr')].filter(row => row.checkVisibility({visibilityProperty: true}));
+	if (rows.length)
+		return rows.map(row => [...row.cells].map(cell => cell.innerText));
 }
 
 const charts = [...document.querySelectorAll('.dashboard-component-chart-holder')]

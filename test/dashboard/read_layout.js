@@ -1,11 +1,14 @@
 // Run in the page by page.py. Returns the texts that are cut off, and the chart with the largest type.
 
 const visible = selector => [...document.querySelectorAll(selector)].filter(element => element.offsetParent);
+const size = element => parseFloat(getComputedStyle(element).fontSize);
 
-// Text is cut off if it reaches beyond any box around it, within its chart.
+// Text is cut off if it reaches beyond any box around it, within its chart. So is a date on two lines.
 function isCut(element) {
 	const range = document.createRange();
 	range.selectNodeContents(element);
+	if (/^\d{4}-[\d-]+$/.test(element.innerText) && range.getBoundingClientRect().height > 2 * size(element))
+		return true;
 	const text = range.getBoundingClientRect();
 	for (let box = element; !box.matches('.grid-row'); box = box.parentElement) {
 		const {right, bottom} = box.getBoundingClientRect();
@@ -15,7 +18,6 @@ function isCut(element) {
 	return false;
 }
 
-const size = element => parseFloat(getComputedStyle(element).fontSize);
 const texts = visible('.chart-slice .editable-title, .chart-slice td, .chart-slice .header-line');
 const largest = Math.max(...texts.map(size));
 

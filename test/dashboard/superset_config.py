@@ -10,6 +10,7 @@ SECRET_KEY = os.environ["SUPERSET_SECRET_KEY"]
 SQLALCHEMY_DATABASE_URI = os.environ["TCO_SUPERSET_DATABASE"]
 FEATURE_FLAGS = {"ALERT_REPORTS": True, "HORIZONTAL_FILTER_BAR": True}
 FAB_ADD_SECURITY_API = True  # the test adds its users and roles through it
+JWT_ACCESS_TOKEN_EXPIRES = 7200  # seconds; the test signs in to the API only once
 
 # Superset's own policy lets the page fetch a tracking pixel and map tiles. This one names no host.
 TALISMAN_ENABLED = True

@@ -16,6 +16,26 @@ css: |
   .grid-row > .dragdroppable { display: grid; }
   .superset-chart-table td, .superset-chart-table th { border-left: none !important; border-right: none !important; }
   .ant-tabs-tab .anchor-link-container, .dt-select-page-size, .chart-slice .ant-empty-image { display: none !important; }
+  .background--transparent .superset-chart-table :is(td, th) + :is(td, th) { padding-left: 10px !important; }
+
+  .pvtTable :is(th, td) { border-left: none !important; border-right: none !important; }
+  .pvtTable thead th { border-top: none !important; font-weight: 600 !important; }
+  .pvtTable thead .pvtColLabel { text-align: right; }
+  .pvtTable .pvtAxisLabel { text-transform: capitalize; }
+  .pvtTable thead tr:first-child th, .pvtTable thead tr:nth-child(2) .pvtAxisLabel {
+    visibility: hidden; line-height: 0; padding: 0 !important;
+  }
+  .pvtTable .pvtVal { color: inherit !important; }
+
+  /* A finding's command has a line of its own, so that it is not broken at a hyphen. */
+  [data-test-chart-name='Open findings'] tr { display: grid; grid-template-columns: 13% 10% 9% 8% 9% 11% 8% 32%; grid-template-rows: auto 1fr; }
+  [data-test-chart-name='Open findings'] td:nth-last-child(2) { grid-area: 1 / -2 / span 2; }
+  [data-test-chart-name='Open findings'] :is(table, thead, tbody) { display: block; }
+  [data-test-chart-name='Open findings'] :is(colgroup, th:last-child, td.dt-is-null:last-child) { display: none; }
+  [data-test-chart-name='Open findings'] td:last-child {
+    grid-column: 2 / -2; border-top: none !important; padding-top: 0;
+    color: #1A6C84; font-family: monospace; user-select: all;
+  }
 
   /* A row with a white background holds tiles. They are tables, since a big number cannot name its currency. */
   .background--white :is(table, tbody, tr, td) {
@@ -131,16 +151,6 @@ position:
   ROW-teams-2:
     id: ROW-teams-2
     type: ROW
-    children: [CHART-showback]
-    meta: {background: BACKGROUND_TRANSPARENT}
-  CHART-showback:
-    id: CHART-showback
-    type: CHART
-    children: []
-    meta: {chartId: 10, uuid: d293584a-a92a-5a94-8752-81818225ad55, width: 12, height: 50}
-  ROW-teams-3:
-    id: ROW-teams-3
-    type: ROW
     children: [CHART-changes]
     meta: {background: BACKGROUND_TRANSPARENT}
   CHART-changes:
@@ -148,8 +158,8 @@ position:
     type: CHART
     children: []
     meta: {chartId: 11, uuid: 9739179b-cb91-56ea-bcfe-91acf0dd0652, width: 12, height: 50}
-  ROW-teams-4:
-    id: ROW-teams-4
+  ROW-teams-3:
+    id: ROW-teams-3
     type: ROW
     children: [CHART-jobs]
     meta: {background: BACKGROUND_TRANSPARENT}
@@ -158,6 +168,16 @@ position:
     type: CHART
     children: []
     meta: {chartId: 12, uuid: 731a2b85-1187-566b-9ba2-2eb4495fc2f3, width: 12, height: 40}
+  ROW-teams-4:
+    id: ROW-teams-4
+    type: ROW
+    children: [CHART-showback]
+    meta: {background: BACKGROUND_TRANSPARENT}
+  CHART-showback:
+    id: CHART-showback
+    type: CHART
+    children: []
+    meta: {chartId: 10, uuid: d293584a-a92a-5a94-8752-81818225ad55, width: 12, height: 50}
   ROW-teams-5:
     id: ROW-teams-5
     type: ROW

@@ -14,7 +14,7 @@ columns:
 - {column_name: due_on, type: TEXT, verbose_name: Due}
 - {column_name: margin, type: NUMERIC, verbose_name: Saves}
 - {column_name: currency, type: TEXT, verbose_name: Currency}
-- {column_name: months, type: NUMERIC, verbose_name: In months}
+- {column_name: months, type: NUMERIC, verbose_name: Months}
 - {column_name: reason, type: TEXT, verbose_name: Why,
   expression: "regexp_replace(reason, '^(?=[{]?=)', chr(39))"}
 metrics: []

@@ -15,7 +15,7 @@ columns:
 - {column_name: utilization, type: NUMERIC, verbose_name: Utilization}
 - {column_name: utilization_basis, type: TEXT, verbose_name: Basis}
 - {column_name: own, type: NUMERIC, verbose_name: Own}
-- {column_name: rent, type: NUMERIC, verbose_name: Rent}
+- {column_name: rent, type: NUMERIC, verbose_name: Lowest rent}
 - {column_name: currency, type: TEXT, verbose_name: Currency}
 - {column_name: breakeven, type: NUMERIC, verbose_name: Breakeven}
 - {column_name: winner, type: TEXT, verbose_name: Cheaper}

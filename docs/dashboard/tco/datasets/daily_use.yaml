@@ -20,8 +20,8 @@ metrics:
 - metric_name: note
   verbose_name: Note
   expression: |
-    'of ' || to_char(coalesce(sum(chip_hours) FILTER (WHERE state <> 'unknown'), 0), 'FM999,999,999,999,990')
-      || ' measured chip-hours'
+    coalesce('of ' || to_char(sum(chip_hours) FILTER (WHERE state <> 'unknown'), 'FM999,999,999,999,990')
+      || ' measured chip-hours; the Team filter does not apply', 'a bill does not say whether a chip worked')
 database_uuid: d316e88e-ab49-54da-9f19-39e3d3cbeab3
 uuid: f1c6b50e-3300-5fb8-99a2-bbcc32db4bee
 version: 1.0.0

@@ -11,7 +11,9 @@ sql: |
   )
   SELECT 1 AS place, concat_ws(' ',
     CASE WHEN count(*) = 0 THEN 'The reports have no cost yet.' END, 'Totals are in ' || min(target) || '.',
-    (SELECT to_char(updated_at AT TIME ZONE 'UTC', '"Last refreshed on" FMDD Mon YYYY "at" HH24:MI "UTC."') FROM reports)) AS notice
+    (SELECT to_char(updated_at AT TIME ZONE 'UTC', '"Last refreshed on" FMDD Mon YYYY "at" HH24:MI "UTC."') FROM reports),
+    CASE WHEN count(*) > 0 AND NOT EXISTS (SELECT FROM tco.report_trust)
+      THEN 'You see only your teams, so commitments, decisions and most health checks are hidden.' END) AS notice
   FROM money
   UNION ALL
   SELECT 2, 'The reports are out of date, so recent bills or use may be missing. Run CALL tco.refresh_reports();'

@@ -20,6 +20,7 @@ metrics:
   verbose_name: Note
   expression: |
     CASE WHEN min(unit) <> min(reporting_currency) THEN 'more, with no exchange rate'
+      WHEN count(amount) = 0 THEN 'no open finding has a saving'
       ELSE 'a month, by acting on the findings' END
 - metric_name: is_left_out
   verbose_name: Has no exchange rate

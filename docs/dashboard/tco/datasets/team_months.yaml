@@ -2,7 +2,8 @@ table_name: team_months
 schema: tco
 description: Showback by month. What has no exchange rate keeps its own currency.
 sql: |
-  SELECT to_char(month, 'YYYY-MM') AS month, team, amount, unit AS currency
+  SELECT to_char(month, 'YYYY-MM') || CASE WHEN month + interval '1 month' > now() AT TIME ZONE 'UTC' THEN ', so far' ELSE '' END AS month,
+    team, amount, unit AS currency
   FROM tco.report_showback,
     LATERAL (VALUES (reporting_cost, reporting_currency), (nullif(unconverted_cost, 0), currency)) money (amount, unit)
   WHERE amount IS NOT NULL AND unit IS NOT NULL

@@ -15,9 +15,9 @@ params:
     advised_chips: {d3NumberFormat: ',.0f', d3SmallNumberFormat: ',.0f'}
     margin: {d3NumberFormat: ',.0f', d3SmallNumberFormat: ',.0f'}
     months: {d3NumberFormat: ',.0f', d3SmallNumberFormat: ',.0f'}
-    due_on: {columnWidth: 72}
-    name: {columnWidth: 76}
-    holding: {columnWidth: 92}
+    due_on: {columnWidth: 84}
+    name: {columnWidth: 84}
+    holding: {columnWidth: 104}
   adhoc_filters: []
 dataset_uuid: 61256e5c-fb35-50dd-8eec-2dd6431e105a
 uuid: ee7aa006-850f-5480-ab46-4f4166453af1

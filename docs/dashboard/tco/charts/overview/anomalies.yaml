@@ -15,7 +15,7 @@ params:
   column_config:
     cost: {d3NumberFormat: ',.0f', d3SmallNumberFormat: ',.0f'}
     expected_cost: {d3NumberFormat: ',.0f', d3SmallNumberFormat: ',.0f'}
-    day: {columnWidth: 72}
+    day: {columnWidth: 84}
   adhoc_filters:
   - {expressionType: SIMPLE, clause: WHERE, subject: day, operator: TEMPORAL_RANGE, comparator: No filter}
 dataset_uuid: 01ddacad-da8b-5a3e-b5c2-54045f2e5017

@@ -1,5 +1,5 @@
 slice_name: What changed from the month before
-description: The largest change first. A month that is not over is compared with the same days of the one before.
+description: The largest change first. A month that is not over is compared with as many days of the one before.
 viz_type: table
 params:
   viz_type: table

@@ -14,7 +14,6 @@ params:
   column_config:
     cost_so_far: {d3NumberFormat: ',.0f', d3SmallNumberFormat: ',.0f'}
     monthly_saving: {d3NumberFormat: ',.0f', d3SmallNumberFormat: ',.0f'}
-    name: {columnWidth: 76}
   adhoc_filters: []
 query_context: |
   {"queries": [{
