@@ -70,11 +70,21 @@ SELECT count(*) AS "0" FROM tco.forecast(:'month', :'next') WHERE cost < actual_
 UPDATE tco.showback_policy SET shared = 'even';
 SELECT b.cost = s.cost AS as_showback
 FROM tco.report_budget b JOIN tco.showback(:'last', :'month', '{"currency": "USD"}') s USING (month, team);
+INSERT INTO tco.budget VALUES ('(all)', :'next', 1, 'USD');
+CALL tco.refresh_reports();
+SELECT projected_cost AS kept FROM tco.report_budget WHERE (team, month) = ('(all)', :'next') \gset
 INSERT INTO tco.commitment (name, provider, accelerator, region, chips, rate, starts_at, term)
 VALUES ('block', 'nimbus', 'h100', '*', 1, '1 USD/chip-hour', :'next', '1 day');
 SELECT sum(cost) AS before FROM tco.report_forecast WHERE month = :'next' \gset
 CALL tco.refresh_reports();
 SELECT sum(cost) - :before AS "24" FROM tco.report_forecast WHERE month = :'next';
+SELECT projected_cost - :kept AS "24" FROM tco.report_budget WHERE (team, month) = ('(all)', :'next');
+
+-- A charge for today that is no guide to next month leaves that month's kept costs alone.
+SELECT ctid AS place FROM tco_internal.budget_cost WHERE month = :'next' \gset
+UPDATE tco.manual_charge SET amount = amount + 1 WHERE from_date = current_date AND tags ->> 'team' = 'a';
+CALL tco.refresh_reports();
+SELECT ctid = :'place' AS is_kept FROM tco_internal.budget_cost WHERE month = :'next';
 
 -- A closed month keeps its policy everywhere, unless an option asks for another.
 SET LOCAL client_min_messages = error;

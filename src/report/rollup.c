@@ -28,6 +28,7 @@ static const TcoScan clear_day = {
 	"n AS (DELETE FROM tco_internal.daily_namespace WHERE day = $1), "
 	"g AS (UPDATE tco_internal.expected_cost SET inputs = NULL WHERE line = 1 AND inputs IS NOT NULL), "
 	"h AS (DELETE FROM tco_internal.budget_cost WHERE month = tco_internal.month_of($1)), "
+	"t AS (DELETE FROM tco_internal.daily_account WHERE day = $1), "
 	"f AS (DELETE FROM tco_internal.daily_service WHERE day = $1) "
 	"DELETE FROM tco_internal.daily_reconciliation WHERE day = $1",
 	"d"};
@@ -155,6 +156,34 @@ write_services(const TcoDay *day, const List *totals)
 
 		if (total->by[TCO_BY_CURRENCY] != NULL)
 			tco_sink_add(sink, row, lengthof(row));
+	}
+	tco_sink_close(sink);
+}
+
+/* Write daily_account. */
+static void
+write_accounts(const TcoDay *day, const List *totals)
+{
+	TcoSink *sink = tco_sink_for_table(
+		"daily_account",
+		"day, currency, team, provider, feed, service, cost, usage_cost, one_time_cost");
+	List *groups = tco_by_account(totals);
+	ListCell *cell;
+
+	foreach (cell, groups)
+	{
+		const TcoTotal *total = lfirst(cell);
+		TcoField row[] = {tco_date(day->date),
+						  BY(CURRENCY),
+						  BY(TEAM),
+						  BY(PROVIDER),
+						  BY(FEED),
+						  BY(SERVICE),
+						  tco_money_field(total, tco_total_cost(total)),
+						  MONEY(TCO_USAGE_COST),
+						  MONEY(TCO_ONE_TIME_COST)};
+
+		tco_sink_add(sink, row, lengthof(row));
 	}
 	tco_sink_close(sink);
 }
@@ -367,6 +396,7 @@ tco_roll_up(TcoEngine *engine, DateADT date)
 	write_costs(day, totals);
 	write_rates(day, totals);
 	write_services(day, totals);
+	write_accounts(day, totals);
 	write_use(day, totals);
 	write_commitments(day);
 	write_commitment_hours(day);

@@ -188,6 +188,27 @@ tco_regroup(const List *totals, int dimensions)
 	return groups->items;
 }
 
+/* The priced totals by team, provider, currency and feed.  One-time cost also keeps its service. */
+List *
+tco_by_account(const List *totals)
+{
+	int account = TCO_BY(CURRENCY) | TCO_BY(TEAM) | TCO_BY(PROVIDER) | TCO_BY(FEED);
+	List *one_time = NIL;
+	List *others = NIL;
+	ListCell *cell;
+
+	foreach (cell, totals)
+	{
+		TcoTotal *total = lfirst(cell);
+		List **part = total->figures[TCO_ONE_TIME_COST] != 0 ? &one_time : &others;
+
+		if (total->by[TCO_BY_CURRENCY] != NULL)
+			*part = lappend(*part, total);
+	}
+	return list_concat(tco_regroup(others, account),
+					   tco_regroup(one_time, account | TCO_BY(SERVICE)));
+}
+
 /* The sum of a total's hours or costs in a range of states, both ends included. */
 TcoAmount
 tco_sum_states(const TcoTotal *total, TcoFigure first, TcoState from, TcoState to)

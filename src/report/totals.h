@@ -60,6 +60,7 @@ extern const char *const tco_basis_names[];
 
 extern List *tco_totals(const TcoDay *day, int dimensions, bool hourly);
 extern List *tco_regroup(const List *totals, int dimensions);
+extern List *tco_by_account(const List *totals);
 extern TcoAmount tco_sum_states(const TcoTotal *total, TcoFigure first, TcoState from, TcoState to);
 
 /* A total's chip-hours. */

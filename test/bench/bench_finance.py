@@ -55,6 +55,7 @@ SELECT tco_internal.note_change('billing', array_agg(current_date - ago))
 FROM generate_series({{0}}, {{1}}, -1) ago
 """
 
+# Each team has a budget for the last twelve months and the next three.
 FINANCE = f"""
 INSERT INTO tco.showback_policy (currency) VALUES ('USD');
 INSERT INTO tco.exchange_rate
@@ -62,7 +63,7 @@ SELECT current_date - n, 'EUR', 'USD', 1.1 + n % 17 * 0.001 FROM generate_series
 INSERT INTO tco.budget
 SELECT 'team-' || team, tco_internal.month_of((current_date - n * interval '1 month')::date),
     100000, 'USD'
-FROM generate_series(1, {TEAMS}) team, generate_series(0, 11) n;
+FROM generate_series(1, {TEAMS}) team, generate_series(-3, 11) n;
 INSERT INTO tco.token_use
 SELECT current_date - n, 'team-' || team, 'model-' || team % 7, 1000000 * (1 + n % 9)
 FROM generate_series(1, {TEAMS}, 5) team, generate_series(1, {DAYS}) n
@@ -92,6 +93,8 @@ NEW_HOUR = "UPDATE tco_internal.rolled_day SET clock = 0 WHERE day = current_dat
 
 VIEWS = ["report_anomaly", "report_budget", "report_forecast", "report_token_cost", "alert",
          "report_month_to_date", "report_projection", "report_daily_cost"]
+TEAM_ROLE = """DROP ROLE IF EXISTS one_team; CREATE ROLE one_team;
+SELECT tco.grant_team('one_team', 'team-1'); SET ROLE one_team"""
 MONTHS = "daterange(current_date - 60, current_date - 30), " \
     "daterange(current_date - 30, current_date)"
 TOTALS = "SELECT day, currency, round(sum(cost), 2) FROM tco.report_daily_cost " \
@@ -133,8 +136,7 @@ def time_refresh(database: str, change: str, refresh: str) -> float:
     writer, session = open_session(database), open_session(database)
     writer.run(change)
     seconds, _ = session.time(refresh, 1)
-    writer.run(writer.run("""SELECT 'VACUUM ANALYZE ' || string_agg(relid::regclass::text, ', ')
-        FROM pg_stat_user_tables WHERE relname NOT IN ('billing_row', 'cluster_use')"""))
+    writer.run("VACUUM ANALYZE" if refresh == REBUILD else "VACUUM (INDEX_CLEANUP off)")
     writer.close()
     session.close()
     return seconds
@@ -149,17 +151,19 @@ def compare_refresh(label: str, changes: list[str], refresh: str = REFRESH) -> N
            f"{target('1.5', after <= 1.5 * before)}")
 
 
-def compare_views(session: Session) -> None:
-    """Each query computes every column of every row."""
-    queries = {view: (session, f"SELECT count(v) FROM tco.{view} v") for view in VIEWS}
-    queries["explain_change of two months"] = \
-        (session, f"SELECT count(v) FROM tco.explain_change({MONTHS}) v")
-    seconds, rows = race(queries, 3)
-    scan = seconds.pop("report_daily_cost")
-    figure(f"report_daily_cost, {int(rows['report_daily_cost']):,} rows", f"{scan * 1000:.0f} ms")
-    for label, taken in seconds.items():
-        figure(f"{label}, {int(rows[label]):,} rows", f"{taken * 1000:.0f} ms",
-               f"{taken / scan:.2f} x {target('3', taken <= 3 * scan) if label in VIEWS else ''}")
+def compare_views(session: Session, team: Session) -> None:
+    """Each query computes every column of every row that its role may see."""
+    sources = {view: view for view in VIEWS}
+    sources |= {"report_health": "report_health", "explain_change": f"explain_change({MONTHS})"}
+    seconds, rows = race({(label, role): (role, f"SELECT count(v) FROM tco.{source} v")
+                          for label, source in sources.items() for role in (session, team)}, 3)
+    scan = seconds["report_daily_cost", session]
+    for (label, role), taken in seconds.items():
+        has_target = label in VIEWS and label != "report_daily_cost"
+        figure(f"{label if role is session else '  as a team role'}, "
+               f"{int(rows[label, role]):,} rows", f"{taken * 1000:.0f} ms",
+               f"{taken / scan:.2f} x the whole scan "
+               f"{target('3', taken <= 3 * scan) if has_target else ''}")
 
 
 def compare_conversion(session: Session) -> None:
@@ -174,7 +178,7 @@ def main() -> None:
     heading(f"finance: {DAYS} days of {TEAMS} teams, "
             f"{DAYS * TEAMS * TEAM_ROWS_PER_DAY:,} billing rows")
     fill()
-    compare_refresh("rebuild", ["SELECT"], REBUILD)
+    compare_refresh("first build", ["SELECT"], REBUILD)
     compare_refresh("refresh after one new day of the bill",
                     [BILL.format(ago, ago) for ago in (5, 4, 3)])
     compare_refresh("refresh after 15 days are delivered again", [REDELIVERY] * 3)
@@ -182,10 +186,12 @@ def main() -> None:
     compare_refresh("refresh after no change", ["SELECT"] * 3)
     session, baseline = open_session("finance"), open_session("baseline")
     same_answer("the baseline", session.run(TOTALS), baseline.run(TOTALS))
-    compare_views(session)
+    team = open_session("finance")
+    team.run(TEAM_ROLE)
+    compare_views(session, team)
     compare_conversion(session)
-    session.close()
-    baseline.close()
+    for each in (session, baseline, team):
+        each.close()
 
 
 if __name__ == "__main__":

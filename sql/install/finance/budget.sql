@@ -58,7 +58,6 @@ LANGUAGE sql STABLE PARALLEL SAFE
 RETURN hashtextextended(concat(
 	(SELECT p FROM tco_internal.current_policy p),
 	(SELECT (idle, shared) FROM tco_internal.closed_month c WHERE c.month = budget_inputs.month),
-	(SELECT as_of - month FROM tco_internal.expected_cost e WHERE e.month = budget_inputs.month AND as_of IS NOT NULL),
 	ARRAY(
 		SELECT tco_private.convert(1e12, currency, target, day)
 		FROM (
@@ -77,7 +76,8 @@ BEGIN ATOMIC
 	DELETE FROM tco_internal.budget_cost k
 	WHERE (month, currency) NOT IN (TABLE tco_internal.budgeted_month) OR inputs <> tco_internal.budget_inputs(month, currency);
 	INSERT INTO tco_internal.budget_cost
-	SELECT month, currency, tco_internal.budget_inputs(month, currency), ARRAY(SELECT c FROM tco_internal.budget_costs(month, currency) c)
+	SELECT month, currency, tco_internal.budget_inputs(month, currency), tco_internal.forecast_hash(month),
+		ARRAY(SELECT c FROM tco_internal.budget_costs(month, currency) c)
 	FROM (TABLE tco_internal.budgeted_month EXCEPT SELECT month, currency FROM tco_internal.budget_cost) m;
 END;
 COMMENT ON FUNCTION tco_internal.keep_budget_costs() IS 'bring budget_cost up to date';

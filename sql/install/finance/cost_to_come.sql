@@ -29,12 +29,20 @@ LANGUAGE sql STABLE PARALLEL SAFE
 RETURN EXISTS (SELECT FROM tco_internal.expected_cost e WHERE line = 1 AND e.inputs = forecast_is_current.inputs);
 COMMENT ON FUNCTION tco_internal.forecast_is_current(bigint) IS 'whether the stored forecast was made from these inputs and the present rollups';
 
+CREATE FUNCTION tco_internal.forecast_hash(month date) RETURNS numeric
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+	SELECT coalesce(sum(hash_record_extended(jsonb_populate_record(e, '{"line": 0, "inputs": 0}'), 0)), 0)
+	FROM tco_internal.expected_cost e WHERE e.month = forecast_hash.month;
+END;
+COMMENT ON FUNCTION tco_internal.forecast_hash(date) IS 'a hash of a month''s stored forecast, which a change to today seldom moves for later months';
+
 CREATE TYPE tco_internal.team_cost AS (team text, cost numeric, projected_cost numeric, unconverted text, caveat text, possible_cost numeric);
 COMMENT ON TYPE tco_internal.team_cost IS 'what a team''s budget is held against';
 
 -- Applying showback's policy to every month takes several times as long as reading the rollups.
 CREATE TABLE tco_internal.budget_cost (
-	month date, currency text, inputs bigint NOT NULL, costs tco_internal.team_cost[] NOT NULL,
+	month date, currency text, inputs bigint NOT NULL, forecast numeric NOT NULL, costs tco_internal.team_cost[] NOT NULL,
 	PRIMARY KEY (month, currency)
 );
 COMMENT ON TABLE tco_internal.budget_cost IS 'the result of budget_costs(), until the month''s rollups or its forecast change';

@@ -1,6 +1,24 @@
 
 -- Doubts about cost, for tco.report_health.
 
+-- The planner expects a group for nearly every row, and would sort them all.
+CREATE FUNCTION tco_internal.other_spend(from_date date, to_date date)
+RETURNS TABLE (
+	provider text, charge_description text, sku_meter text, instance_type text, pricing_unit text, currency text, effective_cost numeric)
+LANGUAGE sql STABLE STRICT PARALLEL RESTRICTED SET enable_sort = off SET jit = off
+BEGIN ATOMIC
+	SELECT provider, charge_description, sku_meter, instance_type, pricing_unit, billing_currency, sum(effective_cost)
+	FROM tco.billing
+	WHERE accelerator IS NULL AND charge_category IS DISTINCT FROM 'Tax'
+		AND charge_period_start >= tco_internal.midnight(from_date) AND charge_period_start < tco_internal.midnight(to_date)
+		AND source <> ALL (ARRAY(SELECT bill_source FROM tco_internal.commitments() WHERE takes_every_row))
+	GROUP BY 1, 2, 3, 4, 5, 6;
+END;
+COMMENT ON FUNCTION tco_internal.other_spend(date, date) IS 'the billed spend of some days that no accelerator rule matched, by description';
+
+CREATE INDEX daily_use_without_cost ON tco_internal.daily_use (day) WHERE currency IS NULL;
+COMMENT ON INDEX tco_internal.daily_use_without_cost IS 'finds the use that has no cost, which each refresh looks for';
+
 CREATE FUNCTION tco_internal.cost_doubts(from_date date, to_date date)
 RETURNS TABLE (item text, severity text, problem text, fix text)
 LANGUAGE sql STABLE PARALLEL RESTRICTED ROWS 5
@@ -10,15 +28,7 @@ BEGIN ATOMIC
 			(array_agg(coalesce(charge_description, sku_meter, instance_type, pricing_unit) ORDER BY effective_cost DESC))[1]),
 		'See tco.billing_unmatched, add rows to tco.accelerator_rule, and call tco.reclassify_billing(). '
 		'For a charge that has no hours, add a rule whose accelerator is NULL.'
-	FROM (
-		SELECT provider, charge_description, sku_meter, instance_type, pricing_unit, billing_currency AS currency,
-			sum(effective_cost) AS effective_cost
-		FROM tco.billing
-		WHERE accelerator IS NULL AND charge_category IS DISTINCT FROM 'Tax'
-			AND charge_period_start >= tco_internal.midnight(from_date) AND charge_period_start < tco_internal.midnight(to_date)
-			AND source <> ALL (ARRAY(SELECT bill_source FROM tco_internal.commitments() WHERE takes_every_row))
-		GROUP BY 1, 2, 3, 4, 5, 6
-		OFFSET 0) k
+	FROM tco_internal.other_spend(from_date, to_date)
 	WHERE effective_cost <> 0 AND tco_internal.looks_like_accelerator(provider, concat_ws(' ', charge_description, sku_meter, instance_type),
 		pricing_unit, (SELECT rules FROM tco_internal.exclusion))
 	GROUP BY currency

@@ -51,7 +51,7 @@ BEGIN
 	END IF;
 	PERFORM tco_internal.refuse_subscribed('tco_internal.daily_cost', 'tco_internal.daily_rate', 'tco_internal.daily_use',
 		'tco_internal.daily_reconciliation', 'tco_internal.daily_commitment', 'tco_internal.expected_cost',
-		'tco_internal.budget_cost', 'tco_internal.open_finding',
+		'tco_internal.budget_cost', 'tco_internal.open_finding', 'tco_internal.daily_account',
 		'tco_internal.daily_service', 'tco_internal.anomaly', 'tco_internal.judged_day', 'tco_internal.daily_commitment_hour',
 		'tco_internal.daily_demand', 'tco_internal.daily_rent', 'tco_internal.daily_model', 'tco_internal.daily_namespace',
 		'tco_internal.rolled_day', 'tco_internal.last_refresh', 'tco_internal.report_lock', 'tco_internal.alert', 'tco_internal.open_alert');

@@ -80,6 +80,15 @@ CREATE TABLE tco_internal.daily_service (
 );
 COMMENT ON TABLE tco_internal.daily_service IS 'priced spend by team, project and service, and how much of it varies with usage';
 
+-- Each forecast reads half a year of these, and there are several times fewer than in daily_service.
+CREATE TABLE tco_internal.daily_account (
+	day date, line bigint, currency text NOT NULL, team text NOT NULL, provider text NOT NULL, feed text,
+	service text,					-- only with one-time cost
+	cost numeric NOT NULL, usage_cost numeric NOT NULL, one_time_cost numeric NOT NULL,
+	PRIMARY KEY (day, line)
+);
+COMMENT ON TABLE tco_internal.daily_account IS 'the same spend by team and provider';
+
 -- The planner cannot tell how few rows meet the condition of the index billing_row_overnight.
 CREATE FUNCTION tco_internal.spread_charges() RETURNS TABLE (from_time timestamptz, to_time timestamptz, digest numeric)
 LANGUAGE sql STABLE PARALLEL SAFE SET enable_seqscan = off SET jit = off

@@ -32,12 +32,12 @@
 
 static const TcoScan stored = {"SELECT true WHERE tco_internal.forecast_is_current($1)", "8", "b"};
 
-static const TcoScan clear = {"WITH b AS (DELETE FROM tco_internal.budget_cost WHERE month >= $1) "
-							  "DELETE FROM tco_internal.expected_cost",
-							  "d"};
+static const TcoScan clear = {"DELETE FROM tco_internal.expected_cost", ""};
 
-static const TcoScan sign = {"UPDATE tco_internal.expected_cost SET inputs = $1 WHERE line = 1",
-							 "8"};
+static const TcoScan sign = {
+	"WITH b AS (DELETE FROM tco_internal.budget_cost WHERE forecast <> tco_internal.forecast_hash(month)) "
+	"UPDATE tco_internal.expected_cost SET inputs = $1 WHERE line = 1",
+	"8"};
 
 static const TcoScan keep_budgets = {"SELECT tco_internal.keep_budget_costs()", ""};
 
@@ -260,10 +260,9 @@ show_writes(void)
 static void
 store(TcoEngine *engine, TcoScanner *scanner, TcoField inputs)
 {
-	TcoField month = tco_date(tco_month_of(today(), 0));
 	TcoSink *sink;
 
-	tco_execute(scanner, &clear, &month);
+	tco_execute(scanner, &clear, NULL);
 	sink = tco_sink_for_table(
 		"expected_cost",
 		"month, as_of, inputs, team, provider, currency, cost, scheduled_cost, "

@@ -17,7 +17,7 @@ static const TcoScan services = {
 	"SELECT day, team, provider, currency, feed, usage_cost, "
 	"CASE WHEN one_time_cost <> 0 THEN one_time_cost END, CASE WHEN one_time_cost <> 0 THEN service END, "
 	"CASE WHEN day >= $3 THEN cost END "
-	"FROM tco_internal.daily_service WHERE day >= $1 AND day < $2",
+	"FROM tco_internal.daily_account WHERE day >= $1 AND day < $2",
 	"ddd", "dttttnntn"};
 
 static const TcoScan uses = {
@@ -43,7 +43,7 @@ typedef struct Reader
 	Bitmapset *stale; /* days after the first */
 } Reader;
 
-/* A row of daily_service. */
+/* A row of daily_account. */
 typedef struct Spend
 {
 	DateADT day;
@@ -181,7 +181,7 @@ account_in(Reader *reader, const TcoRow *row)
 					   tco_row_name(row, 3, names));
 }
 
-/* Take a row of daily_service. */
+/* Take a row of daily_account. */
 static void
 read_spend(void *state, const TcoRow *row)
 {
@@ -240,11 +240,11 @@ read_bill_end(void *state, const TcoRow *row)
 }
 
 /*
- * Take one of a day's totals as the rollups would have it.  Its amounts outlive the engine's
- * day.
+ * Take one of a day's totals as daily_account or daily_use would have it.  Its amounts outlive the
+ * engine's day.
  */
 static void
-add_total(TcoOutlook *outlook, DateADT day, const TcoTotal *total)
+add_total(TcoOutlook *outlook, DateADT day, const TcoTotal *total, bool is_spend)
 {
 #define BY(dimension) tco_outlook_name(outlook, total->by[TCO_BY_##dimension])
 	TcoAccount *account = tco_account(outlook, BY(TEAM), BY(PROVIDER), BY(CURRENCY));
@@ -254,10 +254,11 @@ add_total(TcoOutlook *outlook, DateADT day, const TcoTotal *total)
 
 	for (int i = 0; i < TCO_FIGURES; i++)
 		figures[i] = tco_amount_copy(total->figures[i]);
-	add_spend(outlook,
-			  &(Spend){day, account, BY(FEED), BY(SERVICE), figures[TCO_USAGE_COST],
-					   figures[TCO_ONE_TIME_COST], tco_amount_copy(tco_total_cost(total))});
-	if (total->has_hours && day >= outlook->as_of - TCO_USE_DAYS && day < outlook->as_of)
+	if (is_spend)
+		add_spend(outlook,
+				  &(Spend){day, account, BY(FEED), BY(SERVICE), figures[TCO_USAGE_COST],
+						   figures[TCO_ONE_TIME_COST], tco_amount_copy(tco_total_cost(total))});
+	else if (total->has_hours && day >= outlook->as_of - TCO_USE_DAYS && day < outlook->as_of)
 		add_use(outlook,
 				&(Use){day, account, BY(POOL), BY(IDLE_POOL), BY(REGION), BY(COVERED_IN),
 					   BY(ACCELERATOR),
@@ -276,9 +277,12 @@ read_stale_day(TcoOutlook *outlook, DateADT date)
 	const TcoDay *day = tco_cost_day(outlook->engine, date, TCO_SETTLE, NULL);
 	MemoryContext caller = MemoryContextSwitchTo(outlook->engine->day_context);
 	List *totals = tco_totals(day, ~(TCO_BY(PROJECT) | TCO_BY(PLAN) | TCO_BY(BASIS)), false);
+	List *spends = tco_by_account(totals);
 	ListCell *cell;
 
 	MemoryContextSwitchTo(caller);
+	foreach (cell, spends)
+		add_total(outlook, date, lfirst(cell), true);
 	foreach (cell, totals)
 	{
 		const TcoTotal *total = lfirst(cell);
@@ -288,7 +292,7 @@ read_stale_day(TcoOutlook *outlook, DateADT date)
 			(tco_exceeds(total->figures[TCO_UNPRICED], 0) || total->figures[TCO_UNSIZED] != 0))
 			tco_map_enter(outlook->unpriced, &team, NULL);
 		if (total->by[TCO_BY_CURRENCY] != NULL)
-			add_total(outlook, date, total);
+			add_total(outlook, date, total, false);
 	}
 }
 
