@@ -55,7 +55,7 @@ SELECT tco_internal.note_change('billing', array_agg(current_date - ago))
 FROM generate_series({{0}}, {{1}}, -1) ago
 """
 
-# Each team has a budget for the last twelve months and the next three.
+# Each team has a budget for the last twelve months and the next three, and serves three models.
 FINANCE = f"""
 INSERT INTO tco.showback_policy (currency) VALUES ('USD');
 INSERT INTO tco.exchange_rate
@@ -65,8 +65,8 @@ SELECT 'team-' || team, tco_internal.month_of((current_date - n * interval '1 mo
     100000, 'USD'
 FROM generate_series(1, {TEAMS}) team, generate_series(-3, 11) n;
 INSERT INTO tco.token_use
-SELECT current_date - n, 'team-' || team, 'model-' || team % 7, 1000000 * (1 + n % 9)
-FROM generate_series(1, {TEAMS}, 5) team, generate_series(1, {DAYS}) n
+SELECT current_date - n, 'team-' || team, 'model-' || model, 1000000 * (model + n % 9)
+FROM generate_series({DAYS}, 1, -1) n, generate_series(1, {TEAMS}) team, generate_series(1, 3) model
 """
 
 # Each step's function, and a body that does nothing.
