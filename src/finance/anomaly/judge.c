@@ -48,9 +48,9 @@ tco_least_change(const TcoAnomalyLimits *limits, int day, double expected)
 static double
 least_deviations(const TcoAnomalyLimits *limits, int day, double change)
 {
-	double smallness = log10(Max(limits->team_costs[day] / 2 / change, 1));
+	double smallness = log10(Max(limits->team_costs[day] / 4 / change, 1));
 
-	return limits->min_deviations * (1 + Min(smallness / 8, 0.5));
+	return limits->min_deviations * (1 + Min(smallness / 4, 0.5));
 }
 
 /* Is a day much like its weekday in both of the last two weeks?  Most are, which saves work. */
@@ -110,14 +110,32 @@ young_departure(const TcoDailyCosts *series, const TcoAnomalyLimits *limits, int
 }
 
 /*
- * How far a cost lies beyond all that could fairly be expected.  A recent step may have been an
- * amount and not a factor, and a fall may only be the end of a few expensive days.
+ * What is expected if a recent step was an amount and not a factor, unless the same weekday of last
+ * week shows that it was a factor.
+ */
+static double
+expected_after_step(const TcoExpectation *expectation)
+{
+	double last = tco_cost_on(expectation->series, expectation->day - TCO_WEEK);
+	double unchanged = expectation->usual_level * tco_factor_on(expectation, expectation->day);
+	double stepped;
+
+	if (fabs(expectation->level - expectation->usual_level) <= expectation->level / 8)
+		return expectation->cost;
+	stepped = tco_expected_after_step(expectation);
+	if (fabs(last - expectation->cost) < Min(fabs(last - stepped), fabs(last - unchanged)))
+		return expectation->cost;
+	return stepped;
+}
+
+/*
+ * How far a cost lies beyond all that could fairly be expected.  A fall may only be the end
+ * of a few expensive days.
  */
 static double
 distance(const TcoExpectation *expectation, double cost)
 {
-	bool has_stepped = fabs(expectation->level - expectation->usual_level) > expectation->level / 4;
-	double stepped = has_stepped ? tco_expected_after_step(expectation) : expectation->cost;
+	double stepped = expected_after_step(expectation);
 	double earlier = tco_expect_from(expectation, STEADY_LEVEL_DAYS).cost;
 
 	return cost > expectation->cost ? cost - Max(expectation->cost, stepped)
@@ -225,13 +243,19 @@ has_same_excess(const TcoDailyCosts *series, int day, const TcoVerdict *verdict,
 				double margin)
 {
 	TcoExpectation expectation;
+	double noise = verdict->deviation;
 	double excess;
 
 	if (isnan(tco_cost_on(series, other)))
 		return false;
 	expectation = tco_expect(series, Max(day, other));
 	excess = series->costs[other] - tco_expected_on(&expectation, other);
-	return excess > verdict->change / 3 && fabs(excess - verdict->change) <= margin;
+
+	/* The noise of a working day may be as large as a spike on a quiet one. */
+	if (tco_factor_on(&expectation, day) > 0)
+		noise *= Min(tco_factor_on(&expectation, other) / tco_factor_on(&expectation, day), 5);
+	return excess > Max(verdict->change / 3, Min(2 * noise, 0.75 * verdict->change)) &&
+		   fabs(excess - verdict->change) <= margin;
 }
 
 /* Did another month have such an increase on that day? */
