@@ -7,6 +7,10 @@ from outcome import check
 from services import OUTPUT
 
 MAIN_FIGURES = {"Overview": "Cost", "Waste": "Idle cost"}
+TEAM_CHARTS = [
+    "Cost", "Forecast", "Budgets this month", "Cost a day, by provider", "Teams, month by month",
+    "What changed from the month before", "Showback", "Cost of a million tokens", "Idle cost",
+    "Open findings", "Where the paid chip-hours went", "What the money rests on"]
 
 
 def check_tab(page, case, tab, **view):
@@ -72,10 +76,13 @@ def check_team_role(page, api, superset):
     api.connect(f"postgresql://tco_dashboard@{address()}", impersonate_user=True)
     page.sign_in("ada", superset.password)
     page.open()
+    drawn = {}
     for tab in expected.TABS:
-        drawn = check_tab(page, "team role", tab, role="ada")
-        check(f"team role: {tab} names no other team",
-              [team for team in ("pretrain", "vision", "(all)") if team in str(drawn)], [])
+        drawn |= check_tab(page, "team role", tab, role="ada")
+    check("team role: its own charts are not empty",
+          [title for title in TEAM_CHARTS if not drawn[title]], [])
+    check("team role: no other team is named",
+          [team for team in ("pretrain", "vision", "(all)") if team in str(drawn)], [])
     page.tab("Teams")
     page.choose("Team", "serving")
     page.tab("Teams")

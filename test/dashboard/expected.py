@@ -66,8 +66,8 @@ TABS = {"Overview": {
     "Teams, month by month": f"""
         SELECT coalesce(team, 'Subtotal') || array_agg({whole('cost')} ORDER BY month)
         FROM (
-            SELECT team, month, sum(reporting_cost) AS cost FROM tco.report_showback WHERE {TEAM}
-            GROUP BY month, ROLLUP (team)) months
+            SELECT team, for_month, sum(reporting_cost) FROM tco.report_showback WHERE {TEAM}
+            GROUP BY for_month, ROLLUP (team)) months (team, month, cost)
         GROUP BY team ORDER BY team""",
     "Showback": f"""
         SELECT {MONTH_NAME}, team, entry, to_char(for_month, 'YYYY-MM'), {cents('direct_cost')},

@@ -1,13 +1,13 @@
 table_name: team_months
 schema: tco
-description: Showback by month. What has no exchange rate keeps its own currency.
+description: Showback by the month of use. What has no exchange rate keeps its own currency.
 sql: |
-  SELECT to_char(month, 'YYYY-MM') || CASE WHEN month + interval '1 month' > now() AT TIME ZONE 'UTC' THEN ', so far' ELSE '' END AS month,
+  SELECT to_char(for_month, 'YYYY-MM') || CASE WHEN for_month + interval '1 month' > now() AT TIME ZONE 'UTC' THEN ', so far' ELSE '' END AS month,
     team, amount, unit AS currency
   FROM tco.report_showback,
     LATERAL (VALUES (reporting_cost, reporting_currency), (nullif(unconverted_cost, 0), currency)) money (amount, unit)
   WHERE amount IS NOT NULL AND unit IS NOT NULL
-    AND month > (SELECT max(month) FROM tco.report_daily_cost WHERE day <= (now() AT TIME ZONE 'UTC')::date) - interval '1 year'
+    AND for_month > (SELECT max(month) FROM tco.report_daily_cost WHERE day <= (now() AT TIME ZONE 'UTC')::date) - interval '1 year'
 columns:
 - {column_name: month, type: TEXT, verbose_name: Month}
 - {column_name: team, type: TEXT, verbose_name: Team,

@@ -1,5 +1,5 @@
 slice_name: Teams, month by month
-description: What is booked in each of the last twelve months, with adjustments.
+description: The cost of each of the last twelve months, with later corrections to it.
 viz_type: pivot_table_v2
 params:
   viz_type: pivot_table_v2
