@@ -16,7 +16,7 @@ FIRST_DAY = date(2025, 1, 1)
 DAYS = 365
 WARM_UP_DAYS = 28
 SERIES = scaled(300)
-SEED = os.environ.get("SEED", "anomaly")
+SEED = os.environ.get("SEED", "published")
 
 
 class Case(NamedTuple):

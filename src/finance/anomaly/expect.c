@@ -283,8 +283,9 @@ tco_scatter(const TcoExpectation *expectation)
 				tco_factor_on(expectation, expectation->day) < QUIET_FACTOR ? of_quiet : of_busy;
 	}
 
-	/* The factors were fitted to these days, so a new day's error is larger. */
-	scatter.deviation = deviation * (1 + 0.8 / (weeks - 1)) *
+	/* The factors were fitted to these days, so a new day's error is larger: by 9% with all weeks.
+	 */
+	scatter.deviation = deviation * (0.93 + 1.1 / (weeks - 1)) *
 						error_scale(expectation, expectation->level, expectation->day);
 	tco_quantile(excesses, count, 1);
 	scatter.burst = excesses[count - 3];

@@ -48,9 +48,9 @@ tco_least_change(const TcoAnomalyLimits *limits, int day, double expected)
 static double
 least_deviations(const TcoAnomalyLimits *limits, int day, double change)
 {
-	double smallness = log10(Max(limits->team_costs[day] / 4 / change, 1));
+	double smallness = log10(Max(limits->team_costs[day] / 5 / change, 1));
 
-	return limits->min_deviations * (1 + Min(smallness / 4, 0.5));
+	return limits->min_deviations * (1 + Min(smallness / 2, 0.5));
 }
 
 /* Is a day much like its weekday in both of the last two weeks?  Most are, which saves work. */
