@@ -228,8 +228,7 @@ rate_on(TcoCurrency from, TcoCurrency to, DateADT day)
 	return found->rate.num != NULL ? found : NULL;
 }
 
-/* The same for a report, in which a future day without a rate takes the last one, back to today's.
- */
+/* The same for a report.  A future day without a rate takes the last one, back to today's. */
 static const DayRate *
 report_rate_on(TcoCurrency from, TcoCurrency to, DateADT day)
 {

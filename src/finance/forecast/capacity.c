@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#include "miscadmin.h"
+
 #include "finance/forecast/capacity.h"
 
 /* Order members by pool, team and currency. */
@@ -85,6 +87,24 @@ add_to_member(TcoMap *members, const TcoRecentUse *recent, const TcoPoolUse *use
 	}
 }
 
+/* When the commitment of some name ends; the beginning of time if there is none. */
+static TimestampTz
+commitment_end(const TcoOutlook *outlook, const TcoName *pool)
+{
+	TimestampTz end = DT_NOBEGIN;
+	ListCell *cell;
+
+	CHECK_FOR_INTERRUPTS();
+	foreach (cell, outlook->engine->estate->commitments)
+	{
+		const TcoTerms *terms = lfirst(cell);
+
+		if (strcmp(terms->name->text, pool->text) == 0)
+			end = Max(end, terms->during.to);
+	}
+	return end;
+}
+
 /*
  * The use of some capacity in the two weeks up to its last report before a day, so that a late bill
  * does not make it look unused.  Days before the first report are left out for the same reason.
@@ -119,6 +139,12 @@ tco_recent_use(const TcoOutlook *outlook, TcoCapacityKey key, DateADT before)
 	}
 	recent.members = members->items;
 	list_sort(recent.members, compare_members);
+	foreach (cell, recent.members)
+	{
+		TcoMember *member = lfirst(cell);
+
+		member->committed_until = commitment_end(outlook, member->pool);
+	}
 	return recent;
 }
 
@@ -169,20 +195,11 @@ tco_member_margin(const TcoRecentUse *recent, TcoMember *member, DateADT from, D
 		   (mean * (to - from));
 }
 
-/* Is a pool a commitment that is in force at the end of a day? */
+/* Is a member's pool a commitment that is in force at the end of a day? */
 bool
-tco_pool_is_committed(const TcoOutlook *outlook, const TcoName *pool, DateADT day)
+tco_is_committed(const TcoMember *member, DateADT day)
 {
-	ListCell *cell;
-
-	foreach (cell, outlook->engine->estate->commitments)
-	{
-		const TcoTerms *terms = lfirst(cell);
-
-		if (terms->during.to > tco_day_period(day).to && strcmp(terms->name->text, pool->text) == 0)
-			return true;
-	}
-	return false;
+	return member->committed_until > tco_day_period(day).to;
 }
 
 /* The capacity that a commitment is part of. */

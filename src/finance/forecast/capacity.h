@@ -19,8 +19,9 @@ typedef struct TcoMember
 	TcoAmount on_demand;
 	TcoAmount rented_hours; /* of the days on which it had only on-demand hours */
 	TcoAmount rented_cost;
-	double days[TCO_USE_DAYS]; /* its paid hours on each day from the first report on */
-	TcoSeries *series;		   /* of those, once it is needed */
+	TimestampTz committed_until; /* the end of its pool, if that is a commitment */
+	double days[TCO_USE_DAYS];	 /* its paid hours on each day from the first report on */
+	TcoSeries *series;			 /* of those, once it is needed */
 } TcoMember;
 
 /* The recent use of some capacity. */
@@ -39,6 +40,6 @@ extern double tco_member_margin(const TcoRecentUse *recent, TcoMember *member, D
 								DateADT to);
 extern TcoCapacityKey tco_capacity_of(TcoOutlook *outlook, const TcoTerms *terms);
 extern double tco_committed_hours(const List *commitments, DateADT day);
-extern bool tco_pool_is_committed(const TcoOutlook *outlook, const TcoName *pool, DateADT day);
+extern bool tco_is_committed(const TcoMember *member, DateADT day);
 
 #endif /* TCO_FORECAST_CAPACITY_H */

@@ -124,7 +124,7 @@ exposure(const TcoMember *member, bool is_unreported)
 
 /* The members who bear that: those whose own commitment is not running, if there are any. */
 static List *
-exposed_members(const TcoOutlook *outlook, const Cover *cover, DateADT last_day, bool is_unreported)
+exposed_members(const Cover *cover, DateADT last_day, bool is_unreported)
 {
 	List *all = NIL;
 	List *exposed = NIL;
@@ -137,7 +137,7 @@ exposed_members(const TcoOutlook *outlook, const Cover *cover, DateADT last_day,
 		if (exposure(member, is_unreported) <= 0)
 			continue;
 		all = lappend(all, member);
-		if (!tco_pool_is_committed(outlook, member->pool, last_day))
+		if (!tco_is_committed(member, last_day))
 			exposed = lappend(exposed, member);
 	}
 	return exposed != NIL ? exposed : all;
@@ -200,7 +200,7 @@ static void
 charge_move(TcoOutlook *outlook, const Cover *cover, DateADT from, DateADT to, Move move,
 			bool is_unreported)
 {
-	List *members = move.hours > 0 ? exposed_members(outlook, cover, to - 1, is_unreported) : NIL;
+	List *members = move.hours > 0 ? exposed_members(cover, to - 1, is_unreported) : NIL;
 	double total = total_exposure(members, is_unreported);
 	ListCell *cell;
 
@@ -326,7 +326,7 @@ past_cover(TcoOutlook *outlook, const Cover *present, DateADT day, double hours)
 	measure(cover);
 	cover->on_demand = 0;
 	add_hours(outlook, cover, day, cover->used - hours, &lost);
-	members = lost.hours > 0 ? exposed_members(outlook, cover, day, false) : NIL;
+	members = lost.hours > 0 ? exposed_members(cover, day, false) : NIL;
 	total = total_exposure(members, false);
 	foreach (cell, members)
 	{

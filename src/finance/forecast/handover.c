@@ -15,14 +15,15 @@
 /* Work that moves keeps at least this share of its cost. */
 #define MIN_SHARE 0.25
 
-/* An amount in another currency; without a rate, as it is. */
+/* An amount in another currency.  Without a rate, no usage in that currency is taken to reach it.
+ */
 static double
 in_currency(const TcoOutlook *outlook, double cost, const TcoName *from, const TcoName *to)
 {
 	Numeric amount = tco_convert(tco_amount_numeric(tco_double_amount(cost)), from->text, to->text,
 								 outlook->as_of);
 
-	return amount != NULL ? tco_amount_double(tco_amount_of(NumericGetDatum(amount))) : cost;
+	return amount != NULL ? tco_amount_double(tco_amount_of(NumericGetDatum(amount))) : INFINITY;
 }
 
 /* The value of a day, which is 0 before the first. */

@@ -29,6 +29,14 @@ typedef struct Schedule
 	TcoAmount today; /* all of it, if the ledger has a part; it is not in months */
 } Schedule;
 
+/* What the schedules of one capacity have in common. */
+typedef struct Capacity
+{
+	TcoCapacityKey key;
+	TcoRecentUse recent;
+	TcoAmount *free; /* free_share() at the end of each month */
+} Capacity;
+
 /* Add the scheduled part of one of a day's totals. */
 static void
 add_total(TcoOutlook *outlook, TcoMap *schedules, DateADT date, const TcoTotal *total)
@@ -151,8 +159,7 @@ is_reported(const List *members)
  * follows. Where no commitment came before, it serves those who rent such chips.
  */
 static List *
-sharers_of(const TcoOutlook *outlook, const Schedule *schedule, const List *members,
-		   DateADT last_day)
+sharers_of(const Schedule *schedule, const List *members, DateADT last_day)
 {
 	List *own = NIL;
 	List *others = NIL;
@@ -169,7 +176,7 @@ sharers_of(const TcoOutlook *outlook, const Schedule *schedule, const List *memb
 			renters = lappend(renters, member);
 		else if (member->pool == schedule->pool)
 			own = lappend(own, member);
-		else if (!tco_pool_is_committed(outlook, member->pool, last_day))
+		else if (!tco_is_committed(member, last_day))
 			others = lappend(others, member);
 	}
 	if (is_reported(own))
@@ -189,21 +196,12 @@ is_free(const TcoMember *member)
  * first.
  */
 static TcoAmount
-free_share(TcoOutlook *outlook, TcoCapacityKey key, const TcoRecentUse *recent, DateADT day)
+free_share(const List *commitments, const TcoRecentUse *recent, DateADT day)
 {
-	List *commitments = NIL;
 	double free = 0;
-	double left;
+	double left = tco_committed_hours(commitments, day) * recent->days;
 	ListCell *cell;
 
-	foreach (cell, outlook->engine->estate->commitments)
-	{
-		TcoCapacityKey other = tco_capacity_of(outlook, lfirst(cell));
-
-		if (memcmp(&other, &key, sizeof(key)) == 0)
-			commitments = lappend(commitments, lfirst(cell));
-	}
-	left = tco_committed_hours(commitments, day) * recent->days;
 	if (left == 0)
 		return TCO_AMOUNT_ONE;
 	foreach (cell, recent->members)
@@ -218,6 +216,37 @@ free_share(TcoOutlook *outlook, TcoCapacityKey key, const TcoRecentUse *recent, 
 	return left >= free ? TCO_AMOUNT_ONE : left <= 0 ? 0 : tco_double_amount(left / free);
 }
 
+/* A capacity, which is worked out when it is first asked for. */
+static const Capacity *
+capacity_of(TcoOutlook *outlook, TcoMap *capacities, TcoCapacityKey key)
+{
+	Capacity *capacity = tco_map_enter(capacities, &key, NULL);
+	List *commitments = NIL;
+	ListCell *cell;
+
+	if (capacity->free != NULL)
+		return capacity;
+	if (key.accelerator != NULL)
+		capacity->recent = tco_recent_use(outlook, key, outlook->as_of);
+	foreach (cell, outlook->engine->estate->commitments)
+	{
+		TcoCapacityKey other = tco_capacity_of(outlook, lfirst(cell));
+
+		if (memcmp(&other, &key, sizeof(key)) == 0)
+			commitments = lappend(commitments, lfirst(cell));
+	}
+	capacity->free = palloc(outlook->months * sizeof(TcoAmount));
+	for (int month = 0; month < outlook->months; month++)
+	{
+		DateADT from;
+		DateADT to;
+
+		tco_month_days(outlook, month, &from, &to);
+		capacity->free[month] = free_share(commitments, &capacity->recent, to - 1);
+	}
+	return capacity;
+}
+
 /* A sharer's weight.  A commitment that use names keeps its own unheld hours. */
 static TcoAmount
 weight_of(const Schedule *schedule, const TcoMember *member, TcoAmount free)
@@ -230,11 +259,12 @@ weight_of(const Schedule *schedule, const TcoMember *member, TcoAmount free)
 
 /* Give a month of a schedule to its sharers, or without any to the team that the engine gave. */
 static void
-share_month(TcoOutlook *outlook, const Schedule *schedule, int month, const TcoRecentUse *recent)
+share_month(TcoOutlook *outlook, const Schedule *schedule, int month, const Capacity *capacity)
 {
+	const TcoRecentUse *recent = &capacity->recent;
 	const TcoName *provider = schedule->capacity.provider;
 	TcoAmount total = 0;
-	TcoAmount free;
+	TcoAmount free = capacity->free[month];
 	TcoSplit split;
 	DateADT from;
 	DateADT to;
@@ -243,8 +273,7 @@ share_month(TcoOutlook *outlook, const Schedule *schedule, int month, const TcoR
 
 	CHECK_FOR_INTERRUPTS();
 	tco_month_days(outlook, month, &from, &to);
-	sharers = sharers_of(outlook, schedule, recent->members, to - 1);
-	free = free_share(outlook, schedule->capacity, recent, to - 1);
+	sharers = sharers_of(schedule, recent->members, to - 1);
 	foreach (cell, sharers)
 		tco_increase(&total, weight_of(schedule, lfirst(cell), free));
 	if (sharers == NIL)
@@ -265,20 +294,19 @@ share_month(TcoOutlook *outlook, const Schedule *schedule, int month, const TcoR
 			tco_add_margin(expected, fabs(tco_amount_double(part)) *
 										 tco_member_margin(recent, member, from, to));
 	}
+	list_free(sharers);
 }
 
 /* Give each month of a schedule to teams. */
 static void
-share_schedule(TcoOutlook *outlook, const Schedule *schedule)
+share_schedule(TcoOutlook *outlook, TcoMap *capacities, const Schedule *schedule)
 {
-	TcoRecentUse recent = {0};
+	const Capacity *capacity = capacity_of(outlook, capacities, schedule->capacity);
 
-	if (schedule->capacity.accelerator != NULL)
-		recent = tco_recent_use(outlook, schedule->capacity, outlook->as_of);
 	for (int month = 0; month < outlook->months; month++)
 	{
 		if (schedule->months[month] != 0)
-			share_month(outlook, schedule, month, &recent);
+			share_month(outlook, schedule, month, capacity);
 	}
 }
 
@@ -287,6 +315,7 @@ void
 tco_expect_schedules(TcoOutlook *outlook)
 {
 	TcoMap *schedules = tco_map_create(offsetof(Schedule, months), sizeof(Schedule));
+	TcoMap *capacities = tco_map_create(sizeof(TcoCapacityKey), sizeof(Capacity));
 	DateADT first = Max(outlook->from, outlook->as_of);
 	ListCell *cell;
 
@@ -300,5 +329,5 @@ tco_expect_schedules(TcoOutlook *outlook)
 	}
 	add_rest_of_today(outlook, schedules->items);
 	foreach (cell, schedules->items)
-		share_schedule(outlook, lfirst(cell));
+		share_schedule(outlook, capacities, lfirst(cell));
 }
