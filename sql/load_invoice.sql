@@ -52,6 +52,11 @@ SELECT provider, charge_period_start, effective_cost, accelerator, chip_hours, e
 SELECT billed_cost FROM tco.load_billing('json', pg_temp.file('{"day": "2026-03-04", "amount": {"value": 0.06}}'), 'USD',
 	'{"columns": {"BilledCost": "amount.value", "ChargePeriodStart": "day"}}');
 
+-- A plain column is one tag, named by its heading.
+SELECT rows FROM tco.load_billing('sheet', pg_temp.file('Day,Cost center,Total', '2026-03-04,R&D [EU],1', '2026-03-05,,2', '2026-03-06,"{""env"": ""prod""}",3'),
+	'USD', '{"columns": {"BilledCost": "Total", "ChargePeriodStart": "Day", "Tags": "cost center"}}');
+SELECT billed_cost, tags FROM tco.billing WHERE source = 'sheet' ORDER BY 1;
+
 SELECT pg_temp.refusals(format($$tco.load_billing('bad', pg_temp.file('Date,Amount due', %L), 'USD', %L)$$, line, options)) FROM (VALUES
 	('2026-03-04,1', '{}'),
 	('2026-03-04,1', '{"columns": {"BilledCost": "Amount owed"}}'),

@@ -54,12 +54,12 @@ echo '{"assemblyId": "new", "billingPeriod": {"start": "20260301T000000.000Z", "
 demo BILL="$work/export"
 check "an export with its manifest, and no team tag" says 'aws | 12.00' 'No cost has the tag "team"'
 
-printf 'Day;Total\n03/04/2026;1,50\n' >"$work/plain.csv"
+printf 'Day;Team;Total\n03/04/2026;vision;1,50\n' >"$work/plain.csv"
 demo BILL="$work/plain.csv" || true
 check "a file in no known layout gets the way to name its columns" says 'no known layout' 'OPTIONS='
 demo BILL="$work/plain.csv" CURRENCY=EUR \
-	OPTIONS='{"columns": {"BilledCost": "Total", "ChargePeriodStart": "Day"}, "date_order": "dmy"}'
-check "and then loads" says '2026-04 | 1.50 | 1.50 | EUR'
+	OPTIONS='{"columns": {"BilledCost": "Total", "ChargePeriodStart": "Day", "Tags": "Team"}, "date_order": "dmy"}'
+check "and then loads, with its teams" says '2026-04 | 1.50 | 1.50 | EUR' 'vision | 1.50'
 
 demo BILL="$work/absent" || true
 check "a wrong path is named" says "no file or folder that you can read: $work/absent"

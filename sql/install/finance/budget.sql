@@ -92,12 +92,13 @@ COMMENT ON FUNCTION tco_private.budget_costs(date, text) IS 'those costs as the 
 
 /*
  * A figure that is left out can only make a budget look better. So what is known may show that a budget is over or at
- * risk, but never that it is ok.
+ * risk, but never that it is ok. A team without any cost may be misspelled, or its bills may have stopped coming.
  */
 CREATE VIEW tco.report_budget WITH (security_barrier) AS
 SELECT b.month, b.team, b.amount AS budget, f.cost, f.projected_cost, b.currency,
 	CASE WHEN f.cost > b.amount THEN 'over' WHEN f.projected_cost > b.amount THEN 'at_risk'
-		WHEN f.projected_cost IS NULL OR c.unconverted IS NOT NULL OR f.projected_cost + c.possible_cost > b.amount THEN 'unknown' ELSE 'ok' END AS status,
+		WHEN f.projected_cost IS NULL OR c.team IS NULL OR c.unconverted IS NOT NULL OR f.projected_cost + c.possible_cost > b.amount
+		THEN 'unknown' ELSE 'ok' END AS status,
 	b.amount - f.cost AS remaining,
 	CASE WHEN c.unconverted IS NOT NULL THEN format('no exchange rate for %s', c.unconverted)
 		WHEN NOT is_current THEN 'not refreshed' WHEN f.projected_cost IS NULL THEN 'over a year ahead'
@@ -121,7 +122,7 @@ COMMENT ON COLUMN tco.report_budget.projected_cost IS
 	'The forecast for the whole month. It is NULL if there is none, and note says why.';
 COMMENT ON COLUMN tco.report_budget.currency IS 'The budget''s currency.';
 COMMENT ON COLUMN tco.report_budget.status IS
-	'It is over if cost exceeds the budget, at_risk if projected_cost does, unknown if a figure is missing or missing cost could exceed it, and otherwise ok.';
+	'It is over if cost exceeds the budget, at_risk if projected_cost does, unknown if a figure is missing, missing cost could exceed it or the team has no cost at all, and otherwise ok.';
 COMMENT ON COLUMN tco.report_budget.remaining IS 'The budget less the cost so far.';
 COMMENT ON COLUMN tco.report_budget.note IS
 	'What is missing, such as an exchange rate, or the status of a forecast that needs care. It is usually NULL.';

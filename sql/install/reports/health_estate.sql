@@ -6,7 +6,8 @@ RETURNS TABLE (item text, severity text, problem text, fix text)
 LANGUAGE sql STABLE PARALLEL RESTRICTED ROWS 5
 BEGIN ATOMIC
 	SELECT 'unowned cost', 'warning',
-		format('%s%% of the cost, %s, belongs to no team', round(100 * unowned / total), tco_internal.money_text(unowned, currency)),
+		format('%s%% of the cost from %s to %s, %s, belongs to no team', round(100 * unowned / total), to_char(u.first_day::timestamp, 'YYYY-MM-DD'),
+			to_char(u.last_day::timestamp, 'YYYY-MM-DD'), tco_internal.money_text(unowned, currency)),
 		concat_ws(' ', r.fix, CASE WHEN unowned > coalesce(r.cost, 0) THEN 'Add rows to tco.team_rule.' END, 'These tags would assign some of it: ' || (
 			SELECT string_agg(format('%s (%s)', key, tco_internal.money_text(cost, u.currency)), ', ' ORDER BY cost DESC, key)
 			FROM (
@@ -20,7 +21,7 @@ BEGIN ATOMIC
 				WHERE day >= from_date AND day < to_date AND currency = u.currency AND team = '(unowned)'
 				GROUP BY 1 HAVING sum(cost) > 0 ORDER BY 2 DESC, 1 LIMIT 3) p) || '.')
 	FROM (
-		SELECT currency, sum(cost) AS total, sum(cost) FILTER (WHERE team = '(unowned)') AS unowned
+		SELECT currency, sum(cost) AS total, sum(cost) FILTER (WHERE team = '(unowned)') AS unowned, min(day) AS first_day, max(day) AS last_day
 		FROM tco_internal.daily_cost WHERE day >= from_date AND day < to_date GROUP BY currency) u,
 	LATERAL (
 		-- No rule can name an owner for the hours that a scheduler's record lacks.

@@ -10,7 +10,8 @@ FROM tco_internal.cluster_facts c
 LEFT JOIN LATERAL (
 	SELECT *, tco_private.convert(tco.amount(price), tco.currency(price), c.currency, tco_internal.utc_day(now())) AS amount
 	FROM rent WHERE accelerator = c.accelerator
-	ORDER BY amount, price, provider LIMIT 1) r ON true
+	-- pg_upgrade may restore a view before the operator class of tco.price, so no view sorts by that type.
+	ORDER BY amount, tco.currency(price), tco.amount(price), provider LIMIT 1) r ON true
 WHERE coalesce(c.retired_on > tco_internal.utc_day(now()), true);
 COMMENT ON VIEW tco_internal.cluster_rent IS 'each cluster that is not retired, with the lowest on-demand rent of its chip in its own currency';
 

@@ -80,6 +80,25 @@ read_currency(const TcoBill *bill)
 	return own != NULL ? own : bill->currency;
 }
 
+/* Read a column of tags.  Plain text under a heading such as "Team" is one tag of that name. */
+static void
+read_tags(TcoCharge *row, const TcoMapping *mapping)
+{
+	const TcoTable *table = row->table;
+	const char *text = tco_cell_text(table, mapping->slot);
+
+	for (int i = 0; strchr("{[\"", *text) == NULL && i < table->count; i++)
+	{
+		if (table->columns[i].slot == mapping->slot &&
+			!tco_name_is(table->columns[i].name, mapping->names))
+		{
+			tco_tag_add(row, table->columns[i].name, text);
+			return;
+		}
+	}
+	tco_tags_read(row, mapping->slot, "", NULL);
+}
+
 /* Copy a cell to the column of its slot. */
 static inline void
 copy_cell(TcoCharge *row, const TcoMapping *mapping)
@@ -102,7 +121,7 @@ copy_cell(TcoCharge *row, const TcoMapping *mapping)
 				tco_charge_set(row, slot, TimestampTzGetDatum(time));
 			break;
 		case TCO_CELL_JSON:
-			tco_tags_read(row, slot, "", NULL);
+			read_tags(row, mapping);
 			break;
 	}
 }

@@ -10,8 +10,9 @@ with_load() {
 }
 
 load_failed() {
-	die "could not load $1." \
-		"To give a currency or an option, add CURRENCY=USD or OPTIONS='{\"date_order\": \"dmy\"}' to the command."
+	die "could not load $1. Give a currency or options as in
+  make demo BILL=path CURRENCY=USD OPTIONS='{\"columns\": {\"BilledCost\": \"Amount\", \"ChargePeriodStart\": \"Date\", \"Tags\": \"Team\"}}'
+where \"columns\" names the headings of a file in your own layout. docs/reference/loading.md lists the options."
 }
 
 load_delivery() {
@@ -56,7 +57,7 @@ load_sorted() {
 
 # The manifests of a cloud's export say which of its runs count.
 sync_export() {
-	with_load bill "$1" <<-'SQL'
+	with_load demo "$1" <<-'SQL'
 		INSERT INTO tco.source (name, kind, url, options) VALUES (:'source', 'folder', :'path',
 			jsonb_strip_nulls(jsonb_build_object('settle_seconds', 0, 'currency', nullif(:'currency', ''))) || :'options');
 		CALL tco.sync(:'source');
@@ -78,11 +79,11 @@ load_bill() {
 		export PGOPTIONS="-c tco.duckdb=$DUCKDB"
 	fi
 	if [ -f "$1" ]; then
-		load_delivery bill "$copy/${1##*/}" || load_failed "$1"
+		load_delivery demo "$copy/${1##*/}" || load_failed "$1"
 	elif [ -z "$(find "$copy" -mindepth 2 -iname '*manifest.json')" ] || [ "$(sync_export "$copy")" != t ]; then
 		run_sql -c 'DELETE FROM tco.source'
 		# Most folders are one delivery, and are then read only once.
-		if log=$(load_delivery bill "$copy" 2>&1); then say "$log"; else load_sorted "$copy"; fi
+		if log=$(load_delivery demo "$copy" 2>&1); then say "$log"; else load_sorted "$copy"; fi
 	fi
 	run_sql -f test/demo/bill/teams.sql
 }

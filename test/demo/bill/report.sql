@@ -17,7 +17,7 @@ FROM (
 GROUP BY 1, 2, currency;
 
 \echo
-\echo '== By month: cost counts on the days of use, with commitments spread; billed is what was invoiced =='
+\echo '== By month: cost is the effective cost on the bill, which spreads commitments; billed is what was invoiced =='
 SELECT to_char(month, 'YYYY-MM') AS month, pg_temp.money(cost) AS cost, pg_temp.money(billed) AS billed, currency
 FROM (SELECT date_trunc('month', day)::date, currency, sum(cost) FROM tco.report_daily_cost GROUP BY 1, 2) c (month, currency, cost)
 FULL JOIN (SELECT billing_month, billing_currency, sum(billed_cost) FROM tco.billing GROUP BY 1, 2) b (month, currency, billed)
