@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Runs the real worker against a fake Google with a made-up fleet, until its first pass ends.
+# Runs the real worker against a fake Google with a made-up fleet, until its first sync run ends.
 
 need_packages python3
 mkdir "$SANDBOX/google"
@@ -17,7 +17,7 @@ await() {
 	die "gave up waiting for: $*" "$(tail "$SANDBOX/server.log")"
 }
 
-pass_has_ended() {
+sync_has_ended() {
 	[ -n "$(run_sql -At -c "SELECT 1 FROM tco.ingest_run WHERE step = 'findings'")" ]
 }
 
@@ -34,4 +34,4 @@ tco.gcp_credentials = '$SANDBOX/google/service_account.json'
 tco.gcp_endpoint = 'http://127.0.0.1:$(cat "$SANDBOX/google/port")/{service}'
 CONF
 as_server pg_ctl restart -s -D data -l server.log
-await pass_has_ended
+await sync_has_ended

@@ -66,6 +66,8 @@ check "a wrong path is named" says "no file or folder that you can read: $work/a
 
 demo
 check "without a bill, it says that the data is made up" says 'made-up' 'make dashboard'
+check "the worker has read the fleet, and found its idle TPU" says 'sweep-7 | idle'
+check "the health report has the doubt that the demo plants" says 'warning, cluster lab'
 check "and fits two screens of 40 lines" test "$(wc -l <"$work/out")" -le 80
 
 finish
