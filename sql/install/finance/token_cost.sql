@@ -9,7 +9,7 @@ WITH twice (cluster) AS (
 SELECT u.day, coalesce(n.team, u.team) AS team, model, coalesce(tokens * share, tokens) AS tokens,
 	coalesce(output_tokens * share, output_tokens) AS output_tokens
 FROM (
-	SELECT * FROM tco.token_use WHERE coalesce(cluster, '') NOT IN (TABLE twice)
+	SELECT * FROM tco.token_use WHERE NOT EXISTS (TABLE twice) OR coalesce(cluster, '') NOT IN (TABLE twice)
 	UNION ALL (
 		SELECT DISTINCT ON (day, team, model, cluster) * FROM tco.token_use WHERE EXISTS (TABLE twice) AND coalesce(cluster, '') IN (TABLE twice)
 		ORDER BY day, team, model, cluster, tokens DESC, source)) u
@@ -37,7 +37,7 @@ WITH served AS MATERIALIZED (
 		bit_or(tco_internal.day_bit(day)) AS told_on, coalesce(bit_or(tco_internal.day_bit(day)) FILTER (WHERE tokens > 0), 0) AS served_on,
 		CASE WHEN count(output_tokens) = count(*) THEN sum(output_tokens) END AS output_tokens
 	FROM tco_internal.team_token WHERE tco_internal.sees_team(team) GROUP BY 1, team, model
-), told AS MATERIALIZED (
+), told AS NOT MATERIALIZED (
 	SELECT month, team, max(last_day) AS last_day, bit_or(told_on) AS told_on, bit_or(served_on) AS served_on FROM served GROUP BY month, team
 ), spent AS MATERIALIZED (
 	-- Sources read whole days, so today's cost counts only once today has tokens.
