@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "fmgr.h"
+#include "utils/builtins.h"
 #include "utils/memutils.h"
 
 #include "exact/amount.h"
@@ -168,4 +169,14 @@ tco_fine_take(TcoFineSum *sum)
 	sum->fine -= units * FINE_PER_UNIT;
 	sum->rest = tco_minus(sum->rest, rest);
 	return tco_plus(units * 2, rest);
+}
+
+/* An amount for use in statistics. */
+double
+tco_amount_double(TcoAmount amount)
+{
+	if (likely((amount & 1) == 0))
+		return (double) amount / (double) TCO_AMOUNT_ONE;
+	return DatumGetFloat8(DirectFunctionCall1(numeric_float8_no_overflow,
+											  NumericGetDatum(tco_amount_numeric(amount))));
 }

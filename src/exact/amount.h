@@ -18,6 +18,7 @@ typedef int128 TcoAmount;
 
 extern TcoAmount tco_amount_of(Datum numeric);
 extern Numeric tco_amount_numeric(TcoAmount a);
+extern double tco_amount_double(TcoAmount amount);
 extern TcoAmount tco_amount_add_slowly(TcoAmount a, TcoAmount b, bool subtract);
 extern TcoAmount tco_amount_share_slowly(TcoAmount whole, TcoAmount part, TcoAmount total);
 extern int tco_amount_compare_slowly(TcoAmount a, TcoAmount b);

@@ -96,7 +96,7 @@ create_cache(Visibility visibility)
 
 	created->context = context;
 	created->visibility = visibility;
-	created->today = (DateADT) (GetCurrentTransactionStartTimestamp() / USECS_PER_DAY);
+	created->today = tco_today();
 	created->scanner = tco_scanner_create();
 	created->months = tco_map_create(offsetof(Month, sheets), sizeof(Month));
 	created->rates = tco_map_create(offsetof(DayRate, rate), sizeof(DayRate));
@@ -253,22 +253,6 @@ at_rate(Numeric amount, const DayRate *rate)
 	if (rate->divides)
 		return tco_ratio_result(tco_ratio_mul(rate->rate, amount));
 	return tco_trim(tco_round(tco_mul(amount, rate->rate.num), TCO_RESULT_PLACES));
-}
-
-/* Find the exact rate from one currency to another.  False if there is none. */
-bool
-tco_find_rate(const char *from, const char *to, DateADT day, TcoRatio *rate)
-{
-	const DayRate *found;
-
-	*rate = tco_ratio_of(tco_int(1));
-	if (strcmp(from, to) == 0)
-		return true;
-	found = report_rate_on(currency_of(from, strlen(from)), currency_of(to, strlen(to)), day);
-	if (found != NULL)
-		*rate = tco_ratio(tco_decimal_copy(found->rate.num, CurrentMemoryContext),
-						  tco_decimal_copy(found->rate.den, CurrentMemoryContext));
-	return found != NULL;
 }
 
 /* An amount in another currency, or NULL without a rate. */

@@ -10,7 +10,6 @@
 #include "exact/ratio.h"
 
 /* Currencies are codes in capitals.  A day after today that has no rate takes today's. */
-extern bool tco_find_rate(const char *from, const char *to, DateADT day, TcoRatio *rate);
 extern Numeric tco_convert(Numeric amount, const char *from, const char *to, DateADT day);
 extern const char *tco_reporting_currency(void);
 

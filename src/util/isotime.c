@@ -7,6 +7,7 @@
  */
 #include "postgres.h"
 
+#include "access/xact.h"
 #include "miscadmin.h"
 #include "utils/datetime.h"
 #include "utils/fmgrprotos.h"
@@ -131,6 +132,12 @@ tco_month_of(DateADT date, int later)
 
 	j2date(date + POSTGRES_EPOCH_JDATE, &year, &month, &day);
 	month += year * MONTHS_PER_YEAR + later - 1;
-	return date2j(month / MONTHS_PER_YEAR, month % MONTHS_PER_YEAR + 1, 1) -
-		   POSTGRES_EPOCH_JDATE;
+	return date2j(month / MONTHS_PER_YEAR, month % MONTHS_PER_YEAR + 1, 1) - POSTGRES_EPOCH_JDATE;
+}
+
+/* The UTC day on which the transaction began. */
+DateADT
+tco_today(void)
+{
+	return (DateADT) (GetCurrentTransactionStartTimestamp() / USECS_PER_DAY);
 }

@@ -10,6 +10,7 @@
 
 extern DateADT tco_date_parse(const char *input, const char *name);
 extern char *tco_date_text(DateADT date);
+extern DateADT tco_today(void);
 extern DateADT tco_month_of(DateADT date, int later);
 extern TimestampTz tco_time_parse(const char *input, const char *name);
 extern char *tco_time_text(TimestampTz time);

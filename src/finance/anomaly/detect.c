@@ -6,7 +6,6 @@
  */
 #include "postgres.h"
 
-#include "access/xact.h"
 #include "miscadmin.h"
 #include "utils/fmgrprotos.h"
 #include "utils/memutils.h"
@@ -16,6 +15,7 @@
 #include "finance/anomaly/monthly.h"
 #include "finance/anomaly/usage.h"
 #include "report/sink.h"
+#include "util/isotime.h"
 
 /* This many days are judged at a time, which bounds the memory that a long history takes. */
 #define MAX_RUN_DAYS 192
@@ -37,7 +37,7 @@ typedef struct Purchase
 typedef struct Run
 {
 	TcoScanner *scanner;
-	TcoUsage *usage;
+	TcoUsageHistory *usage;
 	int from;
 	int to;
 	List *purchases;
@@ -67,7 +67,7 @@ static const TcoScan thresholds = {"SELECT * FROM tco_internal.anomaly_limits($1
 static double
 number_in(const TcoRow *row, int column)
 {
-	return tco_approximate(tco_row_amount(row, column));
+	return tco_amount_double(tco_row_amount(row, column));
 }
 
 /* Take a row of tco_internal.new_commitments(). */
@@ -167,7 +167,7 @@ judge_charges(Run *run, const TcoServiceUsage *service, TcoPace pace)
 	memset(run->exact, 0, run->usage->days * sizeof(TcoAmount));
 	tco_usage_add_to(service, pace, run->exact);
 	for (int day = 0; day < run->to; day++)
-		run->series.costs[day] = tco_approximate(run->exact[day]);
+		run->series.costs[day] = tco_amount_double(run->exact[day]);
 	for (int day = run->from; day < run->to; day++)
 	{
 		TcoVerdict verdict =
@@ -217,13 +217,13 @@ judge_team(Run *run, const TcoTeamUsage *team)
 		tco_usage_add_to(lfirst(cell), TCO_PACE_USAGE, run->exact);
 	for (int day = 0; day < run->usage->days; day++)
 	{
-		run->team_costs[day] = tco_approximate(week) / TCO_WEEK;
+		run->team_costs[day] = tco_amount_double(week) / TCO_WEEK;
 
 		/* Less matters on a quiet weekday. */
 		if (day >= 2 * TCO_WEEK)
 			run->team_costs[day] =
-				fmin(run->team_costs[day], fmax(tco_approximate(run->exact[day - TCO_WEEK]),
-												tco_approximate(run->exact[day - 2 * TCO_WEEK])));
+				fmin(run->team_costs[day], fmax(tco_amount_double(run->exact[day - TCO_WEEK]),
+												tco_amount_double(run->exact[day - 2 * TCO_WEEK])));
 		tco_increase(&week, run->exact[day]);
 		if (day >= TCO_WEEK)
 			week = tco_minus(week, run->exact[day - TCO_WEEK]);
@@ -237,7 +237,7 @@ judge_team(Run *run, const TcoTeamUsage *team)
 static void
 judge_run(TcoScanner *scanner, DateADT from, DateADT to)
 {
-	DateADT today = (DateADT) (GetCurrentTransactionStartTimestamp() / USECS_PER_DAY);
+	DateADT today = tco_today();
 	DateADT first = from - TCO_DAYS_BEHIND;
 	int days = Max(Min(to + TCO_DAYS_AHEAD, today), to) - first;
 	TcoField arguments[] = {tco_date(from), tco_date(to)};

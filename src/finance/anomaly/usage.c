@@ -8,8 +8,6 @@
  */
 #include "postgres.h"
 
-#include "utils/fmgrprotos.h"
-
 #include "finance/anomaly/usage.h"
 
 /* Where some usage is reported: a bill's source, a cloud cluster or the TPU sync. */
@@ -42,19 +40,9 @@ static const TcoScan usage_rows = {
 static const TcoScan whole_days = {
 	"SELECT * FROM tco_internal.whole_days() WHERE day >= $1 AND day < $2", "dd", "dttb"};
 
-/* An amount as a double, for statistics. */
-double
-tco_approximate(TcoAmount amount)
-{
-	if (amount & 1)
-		return DatumGetFloat8(DirectFunctionCall1(numeric_float8_no_overflow,
-												  NumericGetDatum(tco_amount_numeric(amount))));
-	return (double) amount / (double) TCO_AMOUNT_ONE;
-}
-
 /* The feed of a row. */
 static Feed *
-feed_for(TcoUsage *usage, const TcoName *provider, const TcoRow *row)
+feed_for(TcoUsageHistory *usage, const TcoName *provider, const TcoRow *row)
 {
 	bool is_new;
 	Feed *feed = tco_map_enter(
@@ -71,7 +59,7 @@ feed_for(TcoUsage *usage, const TcoName *provider, const TcoRow *row)
 
 /* The series of a row. */
 static TcoServiceUsage *
-service_for(TcoUsage *usage, const TcoRow *row)
+service_for(TcoUsageHistory *usage, const TcoRow *row)
 {
 	TcoServiceKey key = {tco_row_name(row, 1, usage->names), tco_row_name(row, 2, usage->names),
 						 tco_row_name(row, 3, usage->names), tco_row_name(row, 4, usage->names),
@@ -107,7 +95,7 @@ keep_cost(TcoServiceUsage *service, int day, TcoPace pace, const TcoRow *row, in
 static void
 add_row(void *state, const TcoRow *row)
 {
-	TcoUsage *usage = state;
+	TcoUsageHistory *usage = state;
 	TcoServiceUsage *service = service_for(usage, row);
 	int day = DatumGetDateADT(row->tts_values[0]) - usage->first;
 	Feed *feed;
@@ -130,7 +118,7 @@ add_row(void *state, const TcoRow *row)
 static void
 mark_whole(void *state, const TcoRow *row)
 {
-	TcoUsage *usage = state;
+	TcoUsageHistory *usage = state;
 	const TcoName *provider = tco_row_name(row, 1, usage->names);
 	const TcoName *source = tco_row_name(row, 2, usage->names);
 	int day = DatumGetDateADT(row->tts_values[0]) - usage->first;
@@ -149,18 +137,19 @@ mark_whole(void *state, const TcoRow *row)
 }
 
 /* Read the usage of some days, which have ended. */
-TcoUsage *
+TcoUsageHistory *
 tco_usage_read(TcoScanner *scanner, DateADT first, int days)
 {
-	TcoUsage *usage = palloc(sizeof(TcoUsage));
+	TcoUsageHistory *usage = palloc(sizeof(TcoUsageHistory));
 	TcoField arguments[] = {tco_date(first), tco_date(first + days)};
 
-	*usage = (TcoUsage){first,
-						days,
-						tco_names_create(),
-						tco_map_create(offsetof(Feed, has_rows), sizeof(Feed)),
-						tco_map_create(sizeof(TcoServiceKey), sizeof(TcoServiceUsage)),
-						tco_map_create(offsetof(TcoTeamUsage, services), sizeof(TcoTeamUsage))};
+	*usage =
+		(TcoUsageHistory){first,
+						  days,
+						  tco_names_create(),
+						  tco_map_create(offsetof(Feed, has_rows), sizeof(Feed)),
+						  tco_map_create(sizeof(TcoServiceKey), sizeof(TcoServiceUsage)),
+						  tco_map_create(offsetof(TcoTeamUsage, services), sizeof(TcoTeamUsage))};
 	tco_scan(scanner, &usage_rows, arguments, add_row, usage);
 	tco_scan(scanner, &whole_days, arguments, mark_whole, usage);
 	return usage;
@@ -193,6 +182,6 @@ tco_usage_series(const TcoServiceUsage *service, const TcoAmount *costs, TcoDail
 			is_known |= feed->is_whole[day] ||
 						(feed->is_estimate && feed->has_rows[day] && costs[day] != 0);
 		}
-		series->costs[day] = is_known ? tco_approximate(costs[day]) : NAN;
+		series->costs[day] = is_known ? tco_amount_double(costs[day]) : NAN;
 	}
 }

@@ -36,7 +36,7 @@ typedef struct TcoServiceUsage
 	struct TcoUsageRow *rows;
 } TcoServiceUsage;
 
-typedef struct TcoUsage
+typedef struct TcoUsageHistory
 {
 	DateADT first;
 	int days;
@@ -44,12 +44,11 @@ typedef struct TcoUsage
 	TcoMap *feeds;
 	TcoMap *services; /* of TcoServiceUsage */
 	TcoMap *teams;	  /* of TcoTeamUsage */
-} TcoUsage;
+} TcoUsageHistory;
 
-extern TcoUsage *tco_usage_read(TcoScanner *scanner, DateADT first, int days);
+extern TcoUsageHistory *tco_usage_read(TcoScanner *scanner, DateADT first, int days);
 extern void tco_usage_add_to(const TcoServiceUsage *service, TcoPace pace, TcoAmount *costs);
 extern void tco_usage_series(const TcoServiceUsage *service, const TcoAmount *costs,
 							 TcoDailyCosts *series);
-extern double tco_approximate(TcoAmount amount);
 
 #endif /* TCO_ANOMALY_USAGE_H */

@@ -218,18 +218,11 @@ forecast(Output output, TcoOutlook *outlook, const List *stale_days)
 	}
 }
 
-/* The UTC day of the transaction. */
-static DateADT
-today(void)
-{
-	return (DateADT) (GetCurrentTransactionStartTimestamp() / USECS_PER_DAY);
-}
-
 /* A hash of today's date and of all of the estate, whichever days its parts matter on. */
 static uint64
 inputs_of(TcoEngine *engine)
 {
-	uint64 sum = today();
+	uint64 sum = tco_today();
 	ListCell *cell;
 
 	foreach (cell, tco_estate_inputs(engine->estate))
@@ -269,8 +262,8 @@ store(TcoEngine *engine, TcoScanner *scanner, TcoField inputs)
 		"idle_cost, is_untested, margins, margin_squares, possible_cost, late_cost, "
 		"caveat, usage_rate, pool_key, unheld_cost, held_chip_hours");
 	forecast((Output){sink, MONTH},
-			 tco_outlook_create(engine, today(), false, tco_month_of(today(), -1),
-								tco_month_of(today(), STORED_MONTHS)),
+			 tco_outlook_create(engine, tco_today(), false, tco_month_of(tco_today(), -1),
+								tco_month_of(tco_today(), STORED_MONTHS)),
 			 NIL);
 	tco_sink_close(sink);
 	show_writes();
@@ -307,7 +300,7 @@ Datum
 tco_cost_to_come(PG_FUNCTION_ARGS)
 {
 	TcoSink *sink = tco_sink_for_result(fcinfo);
-	DateADT as_of = PG_ARGISNULL(2) ? today() : tco_check_date(PG_GETARG_DATEADT(2), "as_of");
+	DateADT as_of = PG_ARGISNULL(2) ? tco_today() : tco_check_date(PG_GETARG_DATEADT(2), "as_of");
 	DateADT from;
 	DateADT to;
 	TcoEngine *engine;
@@ -333,10 +326,10 @@ tco_as_of_option(PG_FUNCTION_ARGS)
 {
 	DateADT as_of = tco_date_parse(text_to_cstring(PG_GETARG_TEXT_PP(0)), "options.as_of");
 
-	if (as_of > today() + 1)
+	if (as_of > tco_today() + 1)
 		tco_reject("options.as_of", "today or earlier", tco_date_text(as_of),
 				   "Leave it out to use all that is known.");
-	if (as_of > today())
+	if (as_of > tco_today())
 		PG_RETURN_NULL();
 	PG_RETURN_DATEADT(as_of);
 }

@@ -186,16 +186,6 @@ tco_expected_in(const TcoOutlook *outlook, TcoAccount *account, DateADT day)
 			   : NULL;
 }
 
-/* An amount for use in statistics. */
-double
-tco_amount_double(TcoAmount amount)
-{
-	if (likely((amount & 1) == 0))
-		return (double) amount / (double) TCO_AMOUNT_ONE;
-	return DatumGetFloat8(DirectFunctionCall1(numeric_float8_no_overflow,
-											  NumericGetDatum(tco_amount_numeric(amount))));
-}
-
 /* An estimate as an amount, to six places. */
 TcoAmount
 tco_double_amount(double value)

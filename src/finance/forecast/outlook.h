@@ -189,7 +189,6 @@ extern List *tco_add_charge(List *charges, DateADT from, DateADT to, TcoAmount a
 extern int tco_months_between(DateADT from, DateADT to);
 extern void tco_month_days(const TcoOutlook *outlook, int month, DateADT *from, DateADT *to);
 extern TcoExpected *tco_expected_in(const TcoOutlook *outlook, TcoAccount *account, DateADT day);
-extern double tco_amount_double(TcoAmount amount);
 extern TcoAmount tco_double_amount(double value);
 
 /* Add a part's margin of error to a month. */

@@ -82,21 +82,20 @@ read_currency(const TcoBill *bill)
 
 /* Read a column of tags.  Plain text under a heading such as "Team" is one tag of that name. */
 static void
-read_tags(TcoCharge *row, const TcoMapping *mapping)
+read_tags(TcoCharge *row, int slot)
 {
 	const TcoTable *table = row->table;
-	const char *text = tco_cell_text(table, mapping->slot);
+	const char *text = tco_cell_text(table, slot);
 
 	for (int i = 0; strchr("{[\"", *text) == NULL && i < table->count; i++)
 	{
-		if (table->columns[i].slot == mapping->slot &&
-			!tco_name_is(table->columns[i].name, mapping->names))
+		if (table->columns[i].slot == slot && !tco_name_is(table->columns[i].name, "Tags"))
 		{
 			tco_tag_add(row, table->columns[i].name, text);
 			return;
 		}
 	}
-	tco_tags_read(row, mapping->slot, "", NULL);
+	tco_tags_read(row, slot, "", NULL);
 }
 
 /* Copy a cell to the column of its slot. */
@@ -121,7 +120,7 @@ copy_cell(TcoCharge *row, const TcoMapping *mapping)
 				tco_charge_set(row, slot, TimestampTzGetDatum(time));
 			break;
 		case TCO_CELL_JSON:
-			read_tags(row, mapping);
+			read_tags(row, slot);
 			break;
 	}
 }
