@@ -1,11 +1,14 @@
 """The finance views beside a scan of report_daily_cost, and a refresh beside one without them.
 
 The baseline is a copy of the database in which the steps for forecasts, budgets, anomalies, alerts
-and findings' teams do nothing. It still writes every rollup, also those that only these steps read.
+and findings' teams do nothing. Its library does not write the rollups that only finance reads.
 """
 
+import shutil
 import statistics
 import subprocess
+import tempfile
+from pathlib import Path
 
 from estate import REBUILD, REFRESH, connect
 from harness import Session, figure, heading, race, same_answer, scaled, target
@@ -84,6 +87,9 @@ SELECT format('CREATE OR REPLACE FUNCTION %s(%s) RETURNS %s LANGUAGE sql AS %L',
 FROM pg_proc WHERE oid = 'tco_internal.{0}'::regproc
 """
 
+# The calls in src/report/rollup.c that write those rollups.
+WRITERS = ["write_services", "write_accounts", "tco_write_serving"]
+
 # A cloud delivers the whole month again each day, which is half a month on average.
 REDELIVERY = """
 SELECT tco_internal.note_change('billing', array_agg(current_date - ago))
@@ -115,6 +121,21 @@ def open_session(database: str) -> Session:
     return session
 
 
+def use_baseline_library(session: Session) -> None:
+    """Builds the library without WRITERS in a copy of the source, for the session's database."""
+    libraries = session.run("SELECT setting FROM pg_config WHERE name = 'PKGLIBDIR'")
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(".", folder, dirs_exist_ok=True,
+                        ignore=shutil.ignore_patterns(".git", "build"))
+        source = Path(folder, "src/report/rollup.c")
+        for writer in WRITERS:
+            before, after = source.read_text().split(f"\t{writer}(")
+            source.write_text(f"{before}\tif (false) {writer}({after}")
+        subprocess.run(["make", "-s", "tco.so"], cwd=folder, check=True)
+        shutil.copy(f"{folder}/tco.so", f"{libraries}/tco_baseline.so")
+    session.run("UPDATE pg_proc SET probin = probin || '_baseline' WHERE probin = '$libdir/tco'")
+
+
 def fill() -> None:
     """Makes the databases finance and baseline. The bill's last five days are still to come."""
     session = connect("finance")
@@ -123,6 +144,7 @@ def fill() -> None:
     subprocess.run(["dropdb", "--if-exists", "baseline"], check=True, capture_output=True)
     subprocess.run(["createdb", "--template", "finance", "baseline"], check=True)
     session = open_session("baseline")
+    use_baseline_library(session)
     for function, body in STEPS.items():
         session.run(session.run(REPLACE.format(function, body)))
     session.close()
@@ -186,6 +208,8 @@ def main() -> None:
     compare_refresh("refresh after no change", ["SELECT"] * 3)
     session, baseline = open_session("finance"), open_session("baseline")
     same_answer("the baseline", session.run(TOTALS), baseline.run(TOTALS))
+    same_answer("the baseline's size of daily_service",
+                baseline.run("SELECT count(*) FROM tco_internal.daily_service"), "0")
     team = open_session("finance")
     team.run(TEAM_ROLE)
     compare_views(session, team)
