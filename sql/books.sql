@@ -32,6 +32,17 @@ CALL tco.refresh_reports();
 SELECT accelerator, cost, idle_cost, unmeasured_cost, reporting_unmeasured_cost FROM tco.report_daily_cost ORDER BY cost;
 ROLLBACK TO empty;
 
+-- A monthly invoice lacks March. Charges that come twice a year lack nothing, and a charge of 0 ends the doubt.
+INSERT INTO tco.manual_charge (source, provider, from_date, to_date, amount, currency, tags)
+SELECT source, source, make_date(2026, n, 1), make_date(2026, n + 1, 1), 100, 'USD', '{"team": "ml"}'
+FROM (VALUES ('support', '{1, 2, 4}'::integer[]), ('audit', '{1, 7}')) v (source, months), unnest(months) n;
+CALL tco.refresh_reports();
+SELECT count(*) AS "0" FROM tco.close_month('2026-03-01');
+SELECT FROM tco.reopen_month('2026-03-01');
+INSERT INTO tco.manual_charge (source, provider, from_date, to_date, amount, currency) VALUES ('support', 'support', '2026-03-01', '2026-04-01', 0, 'USD');
+SELECT coalesce(sum(cost), 0) AS "0" FROM tco.close_month('2026-03-01');
+ROLLBACK TO empty;
+
 -- A tag that no rule reads, a rule with a typo, a chip that no rule knows, a feed that died, and a block without evidence.
 INSERT INTO tco.team_rule (priority, team, project) VALUES (1, 'ops', 'platfrom');
 INSERT INTO tco.named_cluster VALUES ('k8s', pg_temp.cluster(10, '1 USD/hour'));

@@ -46,6 +46,19 @@ SELECT team, status, note, projected FROM standing WHERE team IN ('late', 'silen
 SELECT status, projected_cost = :whole AS is_whole FROM tco.report_projection WHERE provider = 'late';
 ROLLBACK TO unplanned;
 
+-- Work that outlasts its commitment has no price until the provider's is known: 2 chips at 4 are 192 a day, and at 1 only 48.
+INSERT INTO tco.commitment (name, provider, accelerator, region, chips, rate, starts_at, term)
+VALUES ('block', 'nimbus', 'h100', '*', 2, '1 USD/chip-hour', current_date - 30, make_interval(days => :'next'::date - current_date + 30));
+INSERT INTO tco.cluster_use (cluster, hour, team, allocated_chip_hours)
+SELECT 'block', hour, 'gpu', 2 FROM generate_series((current_date - 30)::timestamptz, now() - interval '1 hour', '1 hour') hour;
+INSERT INTO tco.budget VALUES ('gpu', :'next', 3000, 'USD');
+CALL tco.refresh_reports();
+SELECT status AS unknown, note FROM standing WHERE team = 'gpu';
+SELECT FROM tco.set_price('default', 'nimbus', '*', 'h100', 'on_demand', '4 USD/chip-hour', '2020-01-01');
+CALL tco.refresh_reports();
+SELECT status AS at_risk, note FROM standing WHERE team = 'gpu';
+ROLLBACK TO unplanned;
+
 -- With changing rates and shared cost, budgets, showback, the forecast and the projection agree.
 UPDATE tco.exchange_rate SET rate = 1 + extract(day FROM on_date) / 70;
 UPDATE tco.manual_charge SET tags = '{"team": "(shared)"}', amount = 33.337 WHERE tags ->> 'team' = 'b';

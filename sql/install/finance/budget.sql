@@ -41,10 +41,11 @@ RETURNS SETOF tco_internal.team_cost
 LANGUAGE sql STABLE PARALLEL SAFE ROWS 20 SET jit = off
 BEGIN ATOMIC
 	SELECT coalesce(team, '(all)'), sum(actual_cost) FILTER (WHERE currency = target), sum(cost) FILTER (WHERE currency = target),
-		string_agg(amount, ', ') FILTER (WHERE currency <> target), min(status), sum(possible_cost) FILTER (WHERE currency = target)
+		string_agg(amount, ', ') FILTER (WHERE currency <> target),
+		coalesce(min(status) FILTER (WHERE status = 'no price'), min(status)), sum(possible_cost) FILTER (WHERE currency = target)
 	FROM (
 		SELECT team, currency, sum(actual_cost) AS actual_cost, sum(cost) AS cost, sum(cost) || ' ' || currency AS amount,
-			min(status) FILTER (WHERE status NOT IN ('actual', 'forecast')) AS status,
+			coalesce(min(status) FILTER (WHERE status = 'no price'), min(status) FILTER (WHERE status NOT IN ('actual', 'forecast'))) AS status,
 			sum(high - cost) FILTER (WHERE status NOT IN ('actual', 'forecast', 'awaiting invoice')) AS possible_cost
 		FROM tco_internal.stored_forecast(month, target)
 		GROUP BY currency, ROLLUP (team) ORDER BY currency) t
@@ -97,8 +98,8 @@ COMMENT ON FUNCTION tco_private.budget_costs(date, text) IS 'those costs as the 
 CREATE VIEW tco.report_budget WITH (security_barrier) AS
 SELECT b.month, b.team, b.amount AS budget, f.cost, f.projected_cost, b.currency,
 	CASE WHEN f.cost > b.amount THEN 'over' WHEN f.projected_cost > b.amount THEN 'at_risk'
-		WHEN f.projected_cost IS NULL OR c.team IS NULL OR c.unconverted IS NOT NULL OR f.projected_cost + c.possible_cost > b.amount
-		THEN 'unknown' ELSE 'ok' END AS status,
+		WHEN f.projected_cost IS NULL OR c.team IS NULL OR c.unconverted IS NOT NULL OR c.caveat = 'no price'
+			OR f.projected_cost + c.possible_cost > b.amount THEN 'unknown' ELSE 'ok' END AS status,
 	b.amount - f.cost AS remaining,
 	CASE WHEN c.unconverted IS NOT NULL THEN format('no exchange rate for %s', c.unconverted)
 		WHEN NOT is_current THEN 'not refreshed' WHEN f.projected_cost IS NULL THEN 'over a year ahead'

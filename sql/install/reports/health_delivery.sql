@@ -1,5 +1,5 @@
 
--- Bills that should have arrived by themselves, for tco.report_health. source_doubts() has those that are overdue.
+-- Bills that should have arrived, for tco.report_health. source_doubts() has those that are overdue.
 
 CREATE FUNCTION tco_internal.delivery_doubts(from_date date, to_date date)
 RETURNS TABLE (item text, severity text, problem text, fix text)
@@ -36,6 +36,22 @@ BEGIN ATOMIC
 		LATERAL (SELECT at::date FROM generate_series(
 			tco_internal.month_of(greatest(first_month, from_date))::timestamp, least(last_month, to_date - 1), '1 month') at) m (month)
 	WHERE month <> ALL (months) AND NOT days && daterange(month, (month + interval '1 month')::date)
+	GROUP BY source
+	UNION ALL
+	-- A bill that is loaded or typed by hand is taken to be monthly if it has charges in two months out of three.
+	SELECT 'bill ' || source, 'warning',
+		format('it has no charge for %s, but has some before and after', string_agg(to_char(month, 'YYYY-MM'), ', ' ORDER BY month)),
+		'Load or type the missing invoice. If there is none, add a charge of 0 to tco.manual_charge under that source.'
+	FROM (
+		SELECT source, month, is_billed, avg(is_billed::integer) OVER (PARTITION BY source) AS billed_share
+		FROM (
+			SELECT source, range_agg(tco_internal.days_of(first_start, greatest(last_end, last_start + interval '1 second')))
+			FROM tco_internal.billed_part WHERE source NOT IN (SELECT name FROM tco.source WHERE is_enabled) GROUP BY source) p (source, days),
+			LATERAL (
+				SELECT at::date, days && daterange(at::date, (at + interval '1 month')::date)
+				FROM generate_series(tco_internal.month_of(greatest(lower(days), from_date - 366))::timestamp,
+					least(upper(days), to_date + 366) - 1, '1 month') at) m (month, is_billed)) s
+	WHERE NOT is_billed AND billed_share > 0.66 AND month >= tco_internal.month_of(from_date) AND month < to_date
 	GROUP BY source
 	UNION ALL
 	-- source_doubts() has the warnings of loads that have rows.
