@@ -64,6 +64,7 @@ def check_filters(page):
         page.open(period=f"Last {period}")
         check_tab(page, f"last {period}", "Data health", period=f"1 {period}")
     check_tab(page, "last month", "Waste", period="1 month")
+    check_tab(page, "a tab that was left while it loaded", "Overview", period="1 month")
 
 
 def check_team_role(page, api, superset):

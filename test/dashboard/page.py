@@ -98,6 +98,7 @@ class Page:
     def screenshot(self, path):
         bottom = self.browser.execute_script(
             "return Math.max(...[...document.querySelectorAll('.grid-row')]"
+            ".filter(row => row.checkVisibility({visibilityProperty: true}))"
             ".map(row => row.getBoundingClientRect().bottom))")
         clip = {"x": 0, "y": 0, "width": self.width, "height": bottom + 24, "scale": 1}
         image = self.browser.execute_cdp_cmd("Page.captureScreenshot", {"clip": clip})

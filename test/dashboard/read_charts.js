@@ -36,7 +36,7 @@ function shown(chart) {
 }
 
 const charts = [...document.querySelectorAll('.dashboard-component-chart-holder')]
-	.filter(holder => holder.offsetParent)
+	.filter(holder => !holder.closest('.ant-tabs-tabpane[aria-hidden=true]'))
 	.map(holder => [holder.querySelector('.header-title')?.textContent, shown(holder)]);
 
 // The notices are above the tabs.

@@ -1,6 +1,7 @@
 // Run in the page by page.py. Returns the texts that are cut off, and the chart with the largest type.
 
-const visible = selector => [...document.querySelectorAll(selector)].filter(element => element.offsetParent);
+const visible = selector => [...document.querySelectorAll(selector)]
+	.filter(element => element.offsetParent && !element.closest('.ant-tabs-tabpane[aria-hidden=true]'));
 const size = element => parseFloat(getComputedStyle(element).fontSize);
 
 // Text is cut off if it reaches beyond any box around it, within its chart. So is a date on two lines.

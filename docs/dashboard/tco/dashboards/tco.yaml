@@ -6,6 +6,11 @@ css: |
   .dashboard-component-tabs .ant-tabs-nav { background: white; margin-bottom: 16px !important; }
   .dashboard-component-chart-holder { min-height: 100%; }
 
+  /* A hidden tab keeps its layout. Otherwise a table that loads while its tab is hidden stays blank. */
+  .dashboard-component-tabs .ant-tabs-tabpane[aria-hidden=true] {
+    display: block !important; position: absolute; height: 0; overflow: hidden; visibility: hidden;
+  }
+
   /* A table is as high as its rows, so that no text hides behind a scroll bar. */
   .dashboard:not(.dashboard--editing) .resizable-container:has([data-test-viz-type*=table]),
   .dashboard:not(.dashboard--editing) [data-test-viz-type*=table] .dashboard-chart,
