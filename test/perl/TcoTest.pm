@@ -23,7 +23,7 @@ sub template_folder
 	my $node = PostgreSQL::Test::Cluster->new('template');
 
 	$node->init(extra => [ '--encoding=UTF8', '--no-locale' ]);
-	$node->append_conf('postgresql.conf', "timezone = 'UTC'\nlog_statement = none");
+	$node->append_conf('postgresql.conf', "timezone = 'UTC'\nlog_statement = none\njit = off");
 	$node->start;
 	$node->safe_psql('postgres', 'CREATE EXTENSION tco');
 	$node->stop;
