@@ -24,6 +24,7 @@ struct TcoSink
 {
 	FunctionCallInfo fcinfo; /* NULL for a table */
 
+	MemoryContext context; /* where rows wait to be written */
 	Relation table;
 	TcoInserter *inserter;
 	List *places; /* of the line and of each field, in the table */
@@ -51,6 +52,7 @@ tco_sink_for_table(const char *table, const char *columns)
 	List *names;
 	ListCell *cell;
 
+	sink->context = CurrentMemoryContext;
 	sink->table = table_openrv(makeRangeVar("tco_internal", pstrdup(table), -1), RowExclusiveLock);
 	if (sink->table->rd_rel->relkind != RELKIND_RELATION ||
 		pg_class_aclcheck(RelationGetRelid(sink->table), GetUserId(), ACL_INSERT) != ACLCHECK_OK)
@@ -94,7 +96,7 @@ tco_sink_add(TcoSink *sink, const TcoField *fields, int count)
 		sink->values[list_nth_int(sink->places, i)] = field.value;
 		sink->nulls[list_nth_int(sink->places, i)] = field.isnull;
 	}
-	caller = MemoryContextSwitchTo(GetMemoryChunkContext(sink));
+	caller = MemoryContextSwitchTo(sink->context);
 	tco_inserter_add(sink->inserter,
 					 heap_form_tuple(RelationGetDescr(sink->table), sink->values, sink->nulls));
 	MemoryContextSwitchTo(caller);
