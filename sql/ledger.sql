@@ -45,6 +45,8 @@ RESET timezone;
 SET timezone = UTC;
 
 -- A filter on an hour or a day reads that day's use only: 3 teams in 24 hours, and 2 rows for finding each day.
+-- The plans need statistics, which autovacuum may have taken while these rows were not committed.
+ANALYZE tco.cluster_use;
 CREATE FUNCTION pg_temp.live_rows_read() RETURNS bigint LANGUAGE sql
 RETURN pg_stat_get_xact_tuples_fetched('tco.cluster_use'::regclass)
 	+ pg_stat_get_xact_tuples_fetched('tco.cluster_use_has_one_row_per_team'::regclass);

@@ -32,7 +32,7 @@ start_regress() {
 	local names
 	mapfile -t names < <(chosen sql/*.sql | sed 's,.*/,,; s,\.sql$,,')
 	[ ${#names[@]} -gt 0 ] || return 0
-	SERVER_SETTINGS=("jit = off")
+	SERVER_SETTINGS=("jit = off" "autovacuum = off")
 	sandbox_start
 	"$(pg_regress_path)" --bindir= --inputdir=. --outputdir="$logs" --load-extension=tco \
 		"${names[@]}" >"$logs/regress.log" 2>&1 &
