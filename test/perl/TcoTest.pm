@@ -23,7 +23,9 @@ sub template_folder
 	my $node = PostgreSQL::Test::Cluster->new('template');
 
 	$node->init(extra => [ '--encoding=UTF8', '--no-locale' ]);
-	$node->append_conf('postgresql.conf', "timezone = 'UTC'\nlog_statement = none\njit = off");
+
+	# Preloading makes each session start faster. There is no worker until tco.database is set.
+	$node->append_conf('postgresql.conf', "timezone = 'UTC'\nlog_statement = none\njit = off\nshared_preload_libraries = tco");
 	$node->start;
 	$node->safe_psql('postgres', 'CREATE EXTENSION tco');
 	$node->stop;

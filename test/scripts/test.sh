@@ -54,7 +54,8 @@ finish_regress() {
 
 run_tap() {
 	local files status=0 bad skips shared=${TCO_SHARED:-../shared}
-	mapfile -t files < <(chosen test/t/*.pl)
+	# The slowest have the highest numbers, and start first.
+	mapfile -t files < <(chosen test/t/*.pl | tac)
 	[ ${#files[@]} -gt 0 ] || return 0
 	tap_prepare
 	if [ -n "$TCO_PROMETHEUS" ] && grep -q need_prometheus "${files[@]}"; then
@@ -70,7 +71,7 @@ run_tap() {
 	fi
 	# Many tests wait for a server, so more of them run than there are cores.
 	in_tap_environment TCO_SHARED="$shared" TCO_OLD_INSTALL="$old_install" \
-		PERL_TEST_HARNESS_DUMP_TAP="$SANDBOX/tap" prove --timer -j$(($(nproc) + 2)) "${files[@]}" || status=$?
+		PERL_TEST_HARNESS_DUMP_TAP="$SANDBOX/tap" prove --timer -j$(($(nproc) + 4)) "${files[@]}" || status=$?
 	cp -r "$SANDBOX"/log "$SANDBOX"/tmp_check/log "$logs/" 2>/dev/null || true
 	cat "$SANDBOX"/tap/test/t/*.pl >"$logs/tap.log"
 	# A file that dies prints no plan.

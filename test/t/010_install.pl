@@ -5,7 +5,7 @@ use warnings;
 use TcoTest;
 use Test::More;
 
-my $node = new_node('install');
+my $node = new_node('install', "shared_preload_libraries = ''");
 
 is( $node->safe_psql(
 		'postgres', q{

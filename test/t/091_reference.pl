@@ -8,9 +8,6 @@ use Test::More;
 
 my $node = new_node('reference');
 
-$node->append_conf('postgresql.conf', "shared_preload_libraries = 'tco'");
-$node->restart;
-
 my %page;
 foreach my $name (qw(tables views functions types settings))
 {

@@ -6,7 +6,7 @@ use FakeGoogle;
 use Test::More;
 
 my $google = FakeGoogle->new;
-my $node = $google->node('faults');
+my $node = $google->node('faults', "shared_preload_libraries = ''");
 
 # Without its duty cycle, "busy" would look idle.
 my @world = (

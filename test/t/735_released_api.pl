@@ -8,7 +8,7 @@ use Release;
 use TcoTest;
 use Test::More;
 
-my $node = new_node('api');
+my $node = new_node('api', "shared_preload_libraries = ''");
 
 # A line for each routine, column, default, key, type, cast, operator and privilege of PUBLIC.
 my $offered = q{
