@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# make test-versions [VERSIONS='15 18'] [ONLY='name ...']: "make test" on each major version, with
+# make test-versions [VERSIONS='15 18'] [ONLY='name ...']: "make test FULL=1" on each major version, with
 # compiler warnings as errors. The pg_upgrade test goes from the first version to the last.
 
 set -uo pipefail
 unset PG_CONFIG
+export FULL=1
 read -ra versions <<<"${VERSIONS:-15 16 17 18}"
 failed=()
 

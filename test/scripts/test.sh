@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # make test [ONLY='name ...']: pg_regress and TAP, in private servers. Logs go to build/test.
+# The long tests run only if ONLY names them, or with FULL=1.
 # TCO_SHARED names the folder of outside data; the checks that need it say so when it is absent.
 # DUCKDB names DuckDB's command-line program; without it, the tests of Parquet say they are skipped.
 # The tests of S3 and Azure say so too, unless "make test-buckets" has set BUCKET_SERVERS.
@@ -11,10 +12,14 @@
 # shellcheck source=test/scripts/lib/buckets.sh
 . test/scripts/lib/buckets.sh
 
+# Faults and races, large estates, restores, upgrades, replication and fuzzing.
+LONG_TESTS='^test/t/(130|253|281|321|412|63[013]|7[123]0|74[012]|800)_'
+
 # Prints the files among the arguments whose names hold one of the words in ONLY.
 chosen() {
 	local file word
 	for file; do
+		[[ ${#only[@]} -gt 0 || -n ${FULL:-} || ! $file =~ $LONG_TESTS ]] || continue
 		for word in "${only[@]:-}"; do
 			if [[ -f $file && ${file##*/} == *"$word"* ]]; then
 				echo "$file"
@@ -108,6 +113,7 @@ run_tap
 finish_regress
 
 [ $failed = 0 ] || say "The logs are in $logs."
+[ ${#only[@]} -gt 0 ] || [ -n "${FULL:-}" ] || echo "Skipped the long tests, which .ci/run includes: make test FULL=1"
 [ ${#only[@]} -gt 0 ] || echo "Skipped the test against a real Slurm, which needs root: make test-slurm"
 [ $skipped = 0 ] || echo "Skipped, for the reasons above: $skipped"
 echo "$passed passed, $failed failed"

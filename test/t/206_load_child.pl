@@ -10,7 +10,7 @@ use TcoTest;
 use Test::More;
 
 $ENV{TCO_TEST_SECRET} = 'secret';
-my $node = new_node('child', 'client_min_messages = warning');
+my $node = new_node('child', "shared_preload_libraries = ''", 'client_min_messages = warning');
 my $file = scratch_file('bill.parquet', 'PAR1');
 my $folder = dirname($file);
 my $rows = scratch_file('rows.csv', many_charges(20000));
